@@ -1,0 +1,22 @@
+cmake_minimum_required(VERSION 3.25)
+project(sconce VERSION 0.1.0 LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+add_compile_options("$<$<CXX_COMPILER_ID:GNU,Clang>:-Wall;-Wextra;-Wno-missing-field-initializers>")
+
+include(cmake/layers.cmake)
+find_package(glm REQUIRED)
+find_package(Threads REQUIRED)
+
+add_subdirectory(src/core)
+add_subdirectory(src/gpu)
+
+# Programs
+
+enable_testing()
+add_subdirectory(tests)

@@ -1,0 +1,30 @@
+# Script: joins SOURCE with the files that it includes (each once, from ROOT), drops comments and indentation, and
+# writes OUTPUT.wgsl, OUTPUT.cpp and the dependency file OUTPUT.d.
+file(READ "${SOURCE}" text)
+set(included "")
+while(text MATCHES "(^|\n)#include \"([^\"]+)\"")
+    set(directive "${CMAKE_MATCH_0}")
+    set(path "${ROOT}/${CMAKE_MATCH_2}")
+    set(body "")
+    if(NOT path IN_LIST included)
+        list(APPEND included "${path}")
+        file(READ "${path}" body)
+    endif()
+    string(FIND "${text}" "${directive}" start)
+    string(LENGTH "${directive}" length)
+    math(EXPR end "${start} + ${length}")
+    string(SUBSTRING "${text}" 0 ${start} before)
+    string(SUBSTRING "${text}" ${end} -1 after)
+    set(text "${before}\n${body}${after}")
+endwhile()
+string(REGEX REPLACE " *//[^\n]*" "" text "${text}")
+string(REGEX REPLACE "\n[ \n]+" "\n" text "${text}")
+
+file(WRITE "${OUTPUT}.wgsl" "${text}")
+file(WRITE "${OUTPUT}.cpp" "#include \"gpu/shader.hpp\"\nnamespace sconce::shaders {\n"
+     "extern const gpu::Shader ${SYMBOL}{\"${NAME}\", R\"wgsl(${text})wgsl\"};\n}\n")
+
+set(rule "${OUTPUT}.cpp:" ${included})
+list(TRANSFORM rule REPLACE " " "\\\\ ")
+list(JOIN rule " " rule)
+file(WRITE "${OUTPUT}.d" "${rule}\n")

@@ -1,0 +1,43 @@
+# Creates and enters conda environments in the user's cache folder. Sourced by ./run.
+
+cache="${SCONCE_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/sconce}"
+
+# Prints the path of a conda client, downloading micromamba when there is none.
+conda_client() {
+    type -P micromamba mamba conda | head -n 1 | grep . && return
+    local client="$cache/bin/micromamba"
+    if [[ ! -x $client ]]; then
+        local release=https://github.com/mamba-org/micromamba-releases/releases/latest/download
+        echo "Downloading micromamba" >&2
+        mkdir -p "$cache/bin"
+        curl -fsSL "${SCONCE_MICROMAMBA_URL:-$release/micromamba-linux-64}" -o "$client.part" || return
+        chmod +x "$client.part" && mv "$client.part" "$client"
+    fi
+    echo "$client"
+}
+
+# Prints the prefix of the environment that FILE describes, creating it on first use.
+environment_prefix() {
+    local file=$1 prefix client
+    prefix="$cache/env-$(sha256sum <"$file" | cut -c 1-12)"
+    mkdir -p "$cache"
+    {
+        flock 9
+        if [[ ! -e $prefix/.complete ]]; then
+            client=$(conda_client) || return
+            echo "Creating the environment of ${file##*/} in $prefix" >&2
+            rm -rf "$prefix"
+            "$client" env create --yes --quiet --prefix "$prefix" --file "$file" >&2 || return
+            touch "$prefix/.complete"
+        fi
+    } 9>"$cache/lock"
+    echo "$prefix"
+}
+
+enter_environment() {
+    SCONCE_ENV=$(environment_prefix "$root/environment.yml")
+    export SCONCE_ENV PATH="$SCONCE_ENV/bin:$PATH" CMAKE_PREFIX_PATH="$SCONCE_ENV"
+    export CXX="$SCONCE_ENV/bin/g++" CCACHE_DIR="$cache/ccache" CCACHE_BASEDIR="$root"
+    # Added to the system's drivers, so that a real GPU wins.
+    export VK_ADD_DRIVER_FILES="$SCONCE_ENV/share/vulkan/icd.d/lvp_icd.x86_64.json"
+}

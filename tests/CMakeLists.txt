@@ -1,0 +1,17 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+
+# Tests are many and short: compiling them costs more than running them.
+add_compile_options($<$<CXX_COMPILER_ID:GNU,Clang>:-Og>)
+
+# sconce_add_tests(FOLDER libraries...) makes the program test-FOLDER from the sources in that folder.
+function(sconce_add_tests folder)
+    file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+    add_executable(test-${folder} ${sources})
+    target_include_directories(test-${folder} PRIVATE .)
+    target_link_libraries(test-${folder} PRIVATE ${ARGN} GTest::gtest_main rapidcheck)
+    add_test(NAME ${folder} COMMAND test-${folder})
+    set_tests_properties(${folder} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1")
+endfunction()
+
+sconce_add_tests(gpu sconce::gpu)
