@@ -1,0 +1,151 @@
+// Draws a scene: prepass, shadows, forward shading, transparents, exposure, upscaling and tone mapping.
+#pragma once
+
+#include <sconce/gpu.hpp>
+#include <sconce/temporal_upscaler.hpp>
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace sconce {
+
+struct Image;
+struct Scene;
+
+/// Light from infinitely far away, which is also the background. With neither field it is the built-in sky, whose
+/// radiance is about 1, or in daylight proportion to the brightest directional light.
+struct Environment {
+    /// Equirectangular linear radiance: +y at the top, -z in the middle. Read only by the constructor. A sun in it
+    /// is found, and casts shadows.
+    const Image* image = nullptr;
+    std::optional<std::array<float, 3>> color;  ///< uniform radiance, when there is no image
+};
+
+/// A white directional light, added to the scene's own.
+struct Sun {
+    std::array<float, 3> direction{0, 1, 0};  ///< towards the sun, of any length
+    float lux = 1;
+};
+
+enum class Upscaler {
+    temporal,  ///< jittered input straight to output size
+    spatial,   ///< temporal anti-aliasing at input size, then EASU
+    bilinear,  ///< temporal anti-aliasing at input size, then a bilinear stretch
+    none,      ///< no history at all: the frame's own `jitter` and `mip_bias`, and results at input size
+};
+
+enum class ToneMapping { neutral, agx, aces, none };
+
+/// Parts of the lighting that can be left out.
+struct RenderFeatures {
+    bool shadows = true;
+    bool lightmap = true;
+
+    /// Switches one by its command-line name. Throws an Error that lists the names for any other.
+    void set(std::string_view name, bool enabled);
+};
+
+struct RendererOptions {
+    Size output;
+    Size max_input;  ///< the largest input of any frame; empty: the output's size
+    Upscaler upscaler = Upscaler::temporal;
+    /// For spatial and bilinear: stretch linear radiance and tone-map at output size, instead of the other way round.
+    /// The temporal upscaler always comes first.
+    bool upscale_before_post = false;
+
+    Environment environment;
+    std::optional<Sun> sun;
+
+    size_t texture_budget_bytes = size_t{1} << 30;  ///< material textures shrink to fit, with a notice
+    uint32_t shadow_atlas_size = 0;  ///< texels a side, a power of two; 0: chosen from the lights and the output size
+
+    bool half_size_transparents = false;    ///< shade blended surfaces at half the input's width and height
+    uint32_t min_transparent_height = 540;  ///< but at no fewer rows than this, unless the input itself has fewer
+};
+
+/// These may change between any two frames.
+struct RenderSettings {
+    RenderFeatures features;
+    ToneMapping tone_mapping = ToneMapping::neutral;
+    std::optional<float> exposure;  ///< scales radiance for display; empty: the eye adapts
+    float sharpness = 0;            ///< 0 to 1, after tone mapping
+    float history_frames = 64;      ///< see TemporalSettings
+    std::string view = "picture";   ///< one of `render_views()`
+};
+
+/// The picture, then the terms of its light, the prepass buffers and the upscaler's views.
+std::vector<std::string> render_views();
+
+struct RenderFrame {
+    Camera camera;                    ///< any projection; one whose depth is not reversed is reversed for drawing
+    double time_seconds = 0;          ///< where the scene's animations stand
+    float delta_seconds = 1.0f / 60;  ///< since the last frame, for eye adaptation
+    Size input;                       ///< up to `max_input`, and free to change every frame; empty: `max_input`
+
+    Jitter jitter;       ///< with Upscaler::none only
+    float mip_bias = 0;  ///< with Upscaler::none only
+    /// What to multiply radiance by in half-float targets. Empty: a power of two that follows the brightest pixel.
+    std::optional<float> pre_exposure;
+};
+
+/// What the last frame gave its upscaler. Each texture has the viewport of that frame's input.
+struct RenderTargets {
+    TextureRef color;     ///< rgba16float: jittered linear radiance times `pre_exposure`
+    TextureRef depth;     ///< depth32float, reversed: 0 is the background
+    TextureRef normal;    ///< rg16uint: the world-space shading normal, octahedral
+    TextureRef material;  ///< rgba8unorm: perceptual roughness, metalness, flags / 255, unused
+    TextureRef motion;    ///< rg16float: previous uv minus current uv, y down, without jitter
+    TextureRef reactive;  ///< r8unorm: how much of the pixel is blended surfaces
+    Camera camera;        ///< as drawn, without jitter
+    Jitter jitter;
+    float pre_exposure = 1;
+};
+
+/// The targets that `Renderer::read` copies to memory.
+enum class RenderBuffer { color, depth, motion, reactive };
+
+class Renderer {
+public:
+    /// Uploads `scene`, which must outlive the renderer and stay as it is.
+    Renderer(Context& context, const Scene& scene, const RendererOptions& options);
+    ~Renderer();
+    Renderer(Renderer&&) noexcept;
+    Renderer& operator=(Renderer&&) noexcept;
+
+    /// Records a frame; submit it before the next call. Motion is measured from the previous frame's camera and time.
+    /// A frame with the same camera and time as the last one poses nothing and redraws no shadow.
+    void encode(WGPUCommandEncoder encoder, const RenderFrame& frame);
+    /// Records a frame, submits it and waits for it. The same calls always give the same pictures.
+    void draw(const RenderFrame& frame);
+
+    /// A camera cut: the next frame has no motion and no history, and its exposure adapts at once.
+    void reset_history();
+    /// How many frames of a still view it takes for history and exposure to settle, at `max_input`.
+    [[nodiscard]] uint32_t settle_frames() const;
+
+    [[nodiscard]] RenderSettings& settings();
+    /// What was changed or left out to draw the scene, one line each.
+    [[nodiscard]] const std::vector<std::string>& notices() const;
+
+    /// rgba8unorm holding sRGB codes: the last frame for display, at output size (input size with Upscaler::none).
+    [[nodiscard]] TextureRef picture() const;
+    [[nodiscard]] const RenderTargets& targets() const;
+
+    // These wait for the GPU.
+
+    /// `picture()`.
+    [[nodiscard]] Image read_picture();
+    /// The last frame at the picture's size as linear radiance, before exposure, tone mapping and sharpening.
+    /// For a view of a buffer, that view's values.
+    [[nodiscard]] Image read_radiance();
+    /// One of `targets()` as floats, unscaled: colour keeps its pre-exposure.
+    [[nodiscard]] Image read(RenderBuffer buffer);
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+}  // namespace sconce
