@@ -4,7 +4,7 @@ cache="${SCONCE_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/sconce}"
 
 # Prints the path of a conda client, downloading micromamba when there is none.
 conda_client() {
-    type -P micromamba mamba conda | head -n 1 | grep . && return
+    type -P micromamba || type -P mamba || type -P conda && return
     local client="$cache/bin/micromamba"
     if [[ ! -x $client ]]; then
         local release=https://github.com/mamba-org/micromamba-releases/releases/latest/download
