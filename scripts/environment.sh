@@ -27,7 +27,8 @@ environment_prefix() {
             client=$(conda_client) || return
             echo "Creating the environment of ${file##*/} in $prefix" >&2
             rm -rf "$prefix"
-            "$client" env create --yes --quiet --prefix "$prefix" --file "$file" >&2 || return
+            "$client" env create --yes --prefix "$prefix" --file "$file" >"$cache/create.log" 2>&1 ||
+                { tail -n 20 "$cache/create.log" >&2 && return 1; }
             touch "$prefix/.complete"
         fi
     } 9>"$cache/lock"
@@ -40,4 +41,14 @@ enter_environment() {
     export CXX="$SCONCE_ENV/bin/g++" CCACHE_DIR="$cache/ccache" CCACHE_BASEDIR="$root"
     # Added to the system's drivers, so that a real GPU wins.
     export VK_ADD_DRIVER_FILES="$SCONCE_ENV/share/vulkan/icd.d/lvp_icd.x86_64.json"
+}
+
+# Installs the packages of package.json when they are missing or out of date.
+install_node_packages() {
+    local installed="$root/node_modules/.installed"
+    if ! cmp -s "$root/package-lock.json" "$installed"; then
+        (cd "$root" && npm ci --loglevel=error >&2)
+        cp "$root/package-lock.json" "$installed"
+    fi
+    export PATH="$root/node_modules/.bin:$PATH"
 }
