@@ -36,8 +36,8 @@ struct TemporalUpscalerOptions {
 
 /// These may change between any two frames.
 struct TemporalSettings {
-    float sharpness = 0;          ///< 0 to 1. At 0 the picture is closest to a supersampled one, and a pass is saved
-    float history_frames = 64;    ///< 1 to 256: the most frames that a still pixel averages
+    float sharpness = 0;        ///< 0 to 1. At 0 the picture is closest to a supersampled one, and a pass is saved
+    float history_frames = 64;  ///< 1 to 256: the most frames that a still pixel averages
     UpscalerView view = UpscalerView::picture;
 };
 

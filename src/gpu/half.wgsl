@@ -1,0 +1,11 @@
+// Half floats where the device has them, and full floats elsewhere.
+#variant F16
+#if F16
+enable f16;
+alias half = f16;
+#else
+alias half = f32;
+#endif
+alias half2 = vec2<half>;
+alias half3 = vec3<half>;
+alias half4 = vec4<half>;

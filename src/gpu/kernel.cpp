@@ -1,0 +1,42 @@
+#include "gpu/kernel.hpp"
+
+#include "gpu/shared.hpp"
+#include "gpu/timer.hpp"
+
+namespace sconce::gpu {
+
+const ComputeProgram& Kernel::program(std::span<const Choice> variant) {
+    key_.assign(shader_->name).append(" ").append(entry_point_);
+    for (const Choice& choice : variant) key_.append(" ").append(choice.name).append("=").append(choice.value);
+    Shared& shared = context_->shared();
+    if (const auto found = shared.programs.find(key_); found != shared.programs.end()) return found->second;
+
+    Module compiled = compile(*context_, *shader_, variant);
+    const WGPUComputePipelineDescriptor descriptor{
+        .label = text(key_.c_str()),
+        .layout = compiled.layout,
+        .compute = {.module = compiled.handle, .entryPoint = text(entry_point_)},
+    };
+    ComputePipeline pipeline{wgpuDeviceCreateComputePipeline(shared.device, &descriptor)};
+    shared.throw_if_failed();
+    return shared.programs[key_] = {std::move(compiled), std::move(pipeline)};
+}
+
+void Kernel::dispatch(WGPUCommandEncoder encoder, const Dispatch& call) {
+    Shared& shared = context_->shared();
+    const ComputeProgram& chosen = program(call.variant);
+    WGPUBindGroup group = bind_groups_.get(*context_, chosen.compiled.groups.at(0), call.bindings);
+    const bool has_params = !call.params.empty();
+    const uint32_t offset = has_params ? shared.uniforms.push(shared.queue, call.params) : 0;
+
+    const auto timestamps = timestamp_writes<WGPUComputePassTimestampWrites>(*context_, label_);
+    const WGPUComputePassDescriptor descriptor{.label = text(label_),
+                                               .timestampWrites = timestamps.querySet ? &timestamps : nullptr};
+    const ComputePassEncoder pass{wgpuCommandEncoderBeginComputePass(encoder, &descriptor)};
+    wgpuComputePassEncoderSetPipeline(pass, chosen.pipeline);
+    wgpuComputePassEncoderSetBindGroup(pass, 0, group, has_params ? 1 : 0, &offset);
+    wgpuComputePassEncoderDispatchWorkgroups(pass, call.groups.x, call.groups.y, call.groups.z);
+    wgpuComputePassEncoderEnd(pass);
+}
+
+}  // namespace sconce::gpu

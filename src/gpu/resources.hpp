@@ -1,0 +1,54 @@
+// Making and filling textures and buffers.
+#pragma once
+
+#include <cstddef>
+#include <ranges>
+#include <span>
+
+#include "gpu/handle.hpp"
+
+namespace sconce::gpu {
+
+/// A borrowed value or array, as bytes.
+struct Bytes : std::span<const std::byte> {
+    Bytes() = default;
+    template <class T>
+    Bytes(const T& value) {
+        if constexpr (std::ranges::contiguous_range<T>) {
+            span::operator=(std::as_bytes(std::span{std::ranges::data(value), std::ranges::size(value)}));
+        } else {
+            span::operator=(std::as_bytes(std::span{&value, 1}));
+        }
+    }
+};
+
+struct TextureOptions {
+    const char* label;
+    Size size;
+    WGPUTextureFormat format;
+    /// Sampling and copying are always allowed.
+    WGPUTextureUsage usage = WGPUTextureUsage_StorageBinding;
+    uint32_t mips = 1;
+    uint32_t layers = 1;
+};
+
+/// Throws for a size that is empty or past the device's limit.
+Texture create_texture(const Context& context, const TextureOptions& options);
+/// A 2D view of the one mip and layer.
+TextureView create_view(const TextureRef& texture);
+inline WGPUTexelCopyTextureInfo copy_location(const TextureRef& texture) {
+    return {
+        texture.texture, texture.mip, {texture.viewport.x, texture.viewport.y, texture.layer}, WGPUTextureAspect_All};
+}
+/// Fills the viewport from tightly packed rows in the texture's own format.
+void write_texture(const Context& context, const TextureRef& texture, Bytes texels);
+
+/// Copying to the buffer is always allowed.
+Buffer create_buffer(const Context& context, const char* label, size_t size, WGPUBufferUsage usage);
+Buffer create_filled_buffer(const Context& context, const char* label, Bytes contents, WGPUBufferUsage usage);
+
+/// 0 for a null handle.
+size_t memory_bytes(WGPUTexture texture);
+size_t memory_bytes(WGPUBuffer buffer);
+
+}  // namespace sconce::gpu
