@@ -14,6 +14,8 @@ find_package(glm REQUIRED)
 find_package(Threads REQUIRED)
 
 add_subdirectory(src/core)
+add_subdirectory(src/image)
+add_subdirectory(src/scene)
 add_subdirectory(src/gpu)
 
 # Programs

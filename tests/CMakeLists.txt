@@ -15,3 +15,5 @@ function(sconce_add_tests folder)
 endfunction()
 
 sconce_add_tests(gpu sconce::gpu)
+sconce_add_tests(image sconce::image)
+sconce_add_tests(scene sconce::scene)

@@ -41,6 +41,9 @@ float linear_to_srgb(float linear);
 /// Rec. 709.
 inline float luminance(glm::vec3 color) { return 0.2126f * color.r + 0.7152f * color.g + 0.0722f * color.b; }
 
+/// Whether no alpha is below 1.
+bool is_opaque(const Image& image);
+
 /// The linear values that `codes` stand for.
 Image to_image(const ByteImage& codes, Encoding encoding);
 /// The nearest codes. Values are clipped to [0, 1], and NaN becomes 0.

@@ -1,6 +1,7 @@
 // A scene as plain data, in glTF's conventions: metres, right-handed, y up, linear Rec. 709, lux and candela.
 //
-// Every index refers to the Scene's list of that name. A loaded scene's indices are all in range and its numbers finite.
+// Every index refers to the Scene's list of that name. A loaded scene's indices are all in range and its numbers
+// finite.
 #pragma once
 
 #include <sconce/image.hpp>
@@ -118,7 +119,7 @@ struct Skin {
     std::vector<glm::mat4> inverse_bind_matrices;  ///< one for each joint
 };
 
-/// Gives triangles the normals of their faces, splitting vertices where faces disagree.
+/// Gives each triangle vertices of its own, with the normal of its face, in every morph target too.
 void generate_flat_normals(Primitive& primitive);
 /// Gives triangles tangents along u of `normal_map`'s coordinates, splitting vertices where the map is mirrored.
 /// The primitive must have normals.

@@ -1,0 +1,1 @@
+sconce_add_layer(image PUBLIC sconce::core glm::glm-header-only)
