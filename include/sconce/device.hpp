@@ -25,8 +25,8 @@ class Device {
 public:
     explicit Device(const DeviceOptions& options = {});
     ~Device();
-    Device(const Device&) = delete;
-    Device& operator=(const Device&) = delete;
+    Device(Device&&) noexcept;
+    Device& operator=(Device&&) = delete;
 
     [[nodiscard]] Context& context() const;
     [[nodiscard]] const AdapterInfo& adapter() const;

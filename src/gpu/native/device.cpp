@@ -124,7 +124,11 @@ void Device::State::open(const DeviceOptions& options) {
 
 Device::Device(const DeviceOptions& options) : state_(std::make_unique<State>()) { state_->open(options); }
 
-Device::~Device() { state_->context.reset(); }
+Device::Device(Device&&) noexcept = default;
+
+Device::~Device() {
+    if (state_) state_->context.reset();
+}
 
 Context& Device::context() const { return *state_->context; }
 
