@@ -22,8 +22,8 @@ using Bytes = std::vector<uint8_t>;
 Bytes read_file(const std::filesystem::path& path);
 void write_file(const std::filesystem::path& path, std::span<const uint8_t> bytes);
 void write_file(const std::filesystem::path& path, std::string_view text);
-/// Deletes the temporary files of writes in progress. Safe in a signal handler, for a program that is about to end.
-void remove_unfinished_files() noexcept;
+/// For a program that is about to be killed: deletes the temporary files of writes in progress, and stalls all writers.
+void abandon_writes();
 
 // Images
 
@@ -78,8 +78,8 @@ struct OpenOptions {
 struct SceneOptions {
     /// Decodes textures. Without it the scene's images are empty, and their formats do not matter.
     bool images = true;
-    /// Gives triangles missing normals, and missing tangents under a normal map. That may split vertices; without it
-    /// they keep the numbers that they have in the file.
+    /// Gives triangles missing normals, and missing tangents under a normal map. Vertices may be split, and unused
+    /// ones dropped; without it they keep the numbers that they have in the file.
     bool complete_vertices = true;
 };
 
@@ -90,12 +90,15 @@ struct Asset;
 /// A .gltf or .glb file in memory with all that it refers to, kept as it was written so that saving loses nothing.
 class Document {
 public:
+    /// Throws if the file requires an extension that Sconce does not know.
     explicit Document(const std::filesystem::path& path, const OpenOptions& options = {});
     ~Document();
     Document(Document&&) noexcept;
     Document& operator=(Document&&) noexcept;
 
-    /// The file's default scene. Throws if the file requires an extension that Sconce lacks.
+    /// The extensions that the file says it uses.
+    [[nodiscard]] std::vector<std::string> extensions() const;
+    /// The file's default scene. Nodes outside it are there too, without their meshes, lights and cameras.
     [[nodiscard]] Scene scene(const SceneOptions& options = {}) const;
 
     /// Writes one .glb, or a .gltf with its buffer and images beside it, and returns the files written. Of existing

@@ -1,0 +1,46 @@
+// Images to and from the bytes of their files. Errors give the cause, and leave it to the caller to name the file.
+#pragma once
+
+#include <variant>
+
+#include "io/files.hpp"
+
+namespace sconce::io {
+
+/// RGBA codes of 16 bits.
+using WordImage = BasicImage<glm::u16vec4>;
+
+struct DecodedImage {
+    std::variant<ByteImage, WordImage, Image> pixels;  ///< the file's codes, or linear light
+    uint32_t bits = 8;
+};
+
+/// By the first bytes.
+std::optional<ImageFormat> detect_image_format(ByteSpan bytes);
+/// For textures: 8-bit codes come straight from the file, and a JPEG's gain map is ignored.
+ByteImage decode_codes(ByteSpan bytes);
+ImageFile decode_image(ByteSpan bytes, Encoding encoding);
+Bytes encode_image(const Image& image, ImageFormat format, const ImageOptions& options);
+
+// For the codecs
+
+/// Throws if the size is empty or over the limit. Call it before allocating.
+Size checked_size(int64_t width, int64_t height);
+/// sRGB codes.
+WordImage to_words(const Image& image);
+
+DecodedImage decode_png(ByteSpan bytes);
+DecodedImage decode_jpeg(ByteSpan bytes);
+DecodedImage decode_webp(ByteSpan bytes);
+DecodedImage decode_exr(ByteSpan bytes);
+DecodedImage decode_radiance(ByteSpan bytes);
+DecodedImage decode_jpeg_xl(ByteSpan bytes);
+
+Bytes encode_png(const Image& image, const ImageOptions& options);
+Bytes encode_jpeg(const Image& image, const ImageOptions& options);
+Bytes encode_webp(const Image& image, const ImageOptions& options);
+Bytes encode_exr(const Image& image, const ImageOptions& options);
+Bytes encode_radiance(const Image& image, const ImageOptions& options);
+Bytes encode_jpeg_xl(const Image& image, const ImageOptions& options);
+
+}  // namespace sconce::io
