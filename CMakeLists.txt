@@ -16,9 +16,11 @@ find_package(Threads REQUIRED)
 add_subdirectory(src/core)
 add_subdirectory(src/image)
 add_subdirectory(src/scene)
+add_subdirectory(src/io)
 add_subdirectory(src/gpu)
 
 # Programs
+add_subdirectory(apps/cli)
 
 enable_testing()
 add_subdirectory(tests)

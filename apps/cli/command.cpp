@@ -1,0 +1,31 @@
+#include "command.hpp"
+
+namespace sconce::cli {
+
+Device open_device(const CommonOptions& common, Report& report) {
+    Device device{{.adapter = common.adapter}};
+    const AdapterInfo& adapter = device.adapter();
+    report.set("adapter", adapter.name);
+    report.line("Adapter: " + adapter.name + (adapter.is_software ? " (software, on the CPU)" : ""));
+    return device;
+}
+
+ImageOptions options_to_keep(const ImageFile& source, const std::filesystem::path& output) {
+    ImageOptions options{.high_dynamic_range = source.high_dynamic_range};
+    // Integer codes and EXR's floats do not measure precision alike.
+    if ((source.format == ImageFormat::exr) == (image_format_of(output) == ImageFormat::exr))
+        options.bits = source.bits;
+    return options;
+}
+
+void check_image_output(const std::filesystem::path& path) {
+    if (!image_format_of(path)) {
+        throw UsageError{path.string() + ": the output must end in .png, .jpg, .webp, .exr, .hdr or .jxl"};
+    }
+}
+
+void check_gltf_output(const std::filesystem::path& path) {
+    if (!is_gltf_path(path)) throw UsageError{path.string() + ": the output must end in .glb or .gltf"};
+}
+
+}  // namespace sconce::cli
