@@ -20,7 +20,11 @@ add_subdirectory(src/io)
 add_subdirectory(src/gpu)
 
 # Programs
+add_subdirectory(apps/common)
 add_subdirectory(apps/cli)
+add_subdirectory(apps/measure)
+add_subdirectory(bench)
+add_subdirectory(harness)
 
 enable_testing()
 add_subdirectory(tests)

@@ -1,10 +1,7 @@
 #include <CLI/CLI.hpp>
 
-#include <csignal>
-#include <new>
-#include <thread>
-
 #include "command.hpp"
+#include "program.hpp"
 
 namespace sconce::cli {
 namespace {
@@ -18,29 +15,6 @@ struct Entry {
 constexpr Entry commands[] = {
     {"compare", "Score an image against a reference", make_compare},
 };
-
-constexpr int status_failure = 1;
-constexpr int status_usage = 2;
-
-/// Must run before any other thread starts. A thread that waits for signals may take locks, which a handler may not.
-void clean_up_on_signals() {
-    sigset_t signals;
-    sigemptyset(&signals);
-    for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
-        struct sigaction inherited{};
-        sigaction(signal, nullptr, &inherited);
-        if (inherited.sa_handler != SIG_IGN) sigaddset(&signals, signal);
-    }
-    pthread_sigmask(SIG_BLOCK, &signals, nullptr);
-    std::thread{[signals] {
-        int signal = 0;
-        sigwait(&signals, &signal);
-        abandon_writes();
-        pthread_sigmask(SIG_UNBLOCK, &signals, nullptr);
-        std::raise(signal);
-    }}.detach();
-    std::signal(SIGXFSZ, SIG_IGN);  // A limit on file size becomes an ordinary failed write.
-}
 
 void declare_common(Arguments& arguments, CommonOptions& common) {
     arguments.flag("--json", common.json, "Print the result as one JSON object");
@@ -69,14 +43,7 @@ void run(int argc, char** argv) {
         declare_common(arguments, common);
     }
 
-    try {
-        app.parse(argc, argv);
-    } catch (const CLI::Success& request) {
-        app.exit(request);
-        return;
-    } catch (const CLI::ParseError& error) {
-        throw UsageError{std::string{error.what()} + " (see --help)"};
-    }
+    if (!parse_command_line(app, argc, argv)) return;
     if (chosen == nullptr) {
         std::cerr << app.help();
         throw UsageError{"name a command"};
@@ -90,18 +57,5 @@ void run(int argc, char** argv) {
 }  // namespace sconce::cli
 
 int main(int argc, char** argv) {
-    using namespace sconce::cli;
-    try {
-        clean_up_on_signals();
-        run(argc, argv);
-        return 0;
-    } catch (const UsageError& error) {
-        notice(error.what());
-        return status_usage;
-    } catch (const std::bad_alloc&) {
-        notice("out of memory");
-    } catch (const std::exception& error) {
-        notice(error.what());
-    }
-    return status_failure;
+    return sconce::cli::run_program([&] { sconce::cli::run(argc, argv); });
 }

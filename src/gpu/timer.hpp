@@ -28,6 +28,9 @@ public:
     /// Waits for the passes recorded since the last call, which must have been submitted, and lists them in order.
     std::vector<PassTime> collect();
 
+    /// How many passes the next `collect` will list.
+    [[nodiscard]] size_t pending() const { return labels_.size(); }
+
     template <class TimestampWrites>
     TimestampWrites reserve(const char* label) {
         if (!queries_ || labels_.size() == max_passes) return {};

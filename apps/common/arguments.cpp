@@ -75,13 +75,15 @@ Option Arguments::option(const std::string& names, const std::string& placeholde
                          const std::function<void(const std::string&)>& parse) {
     const auto parse_named = [name = split_list(names).back(), parse](const CLI::results_t& values) {
         try {
-            parse(values.back());
+            for (const std::string& value : values) parse(value);
         } catch (const UsageError& error) {
             throw UsageError{name + ": " + error.what()};
         }
         return true;
     };
-    return Option{app_.add_option(names, parse_named, help)->type_name(placeholder)};
+    CLI::Option* option = app_.add_option(names, parse_named, help)->type_name(placeholder);
+    if (names.starts_with('-')) option->take_all();  // a later value overrides, and a later list adds
+    return Option{option};
 }
 
 Option Arguments::flag(const std::string& names, bool& target, const std::string& help) {
@@ -97,6 +99,18 @@ Option Arguments::path(const std::string& names, std::filesystem::path& target, 
 
 void Arguments::examples(const std::vector<std::string>& lines) {
     app_.footer(fmt::format("Examples:\n  {}", fmt::join(lines, "\n  ")));
+}
+
+bool parse_command_line(CLI::App& app, int argc, char** argv) {
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::Success& request) {
+        app.exit(request);
+        return false;
+    } catch (const CLI::ParseError& error) {
+        throw UsageError{std::string{error.what()} + " (see --help)"};
+    }
+    return true;
 }
 
 }  // namespace sconce::cli

@@ -52,7 +52,7 @@ class Arguments {
 public:
     explicit Arguments(CLI::App& app) : app_{app} {}
 
-    /// Calls `parse` with the option's value, which --help shows as `placeholder`.
+    /// Calls `parse` with each value given, which --help shows as `placeholder`.
     Option option(const std::string& names, const std::string& placeholder, const std::string& help,
                   const std::function<void(const std::string&)>& parse);
     Option flag(const std::string& names, bool& target, const std::string& help);
@@ -92,5 +92,8 @@ public:
 private:
     CLI::App& app_;
 };
+
+/// False if all that was asked for, such as --help, is done. Throws a UsageError.
+bool parse_command_line(CLI::App& app, int argc, char** argv);
 
 }  // namespace sconce::cli

@@ -1,0 +1,9 @@
+# What the command line, the benchmark and the harness share.
+find_package(CLI11 REQUIRED GLOBAL)
+find_package(indicators REQUIRED GLOBAL)
+
+sconce_add_layer(common PUBLIC sconce::gpu sconce::io CLI11::CLI11 PRIVATE indicators::indicators)
+target_include_directories(sconce_common PUBLIC .)
+
+# Optimizing the parser and the printer would take longer than they will ever run.
+set_source_files_properties(arguments.cpp report.cpp PROPERTIES COMPILE_OPTIONS -O0)

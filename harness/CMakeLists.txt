@@ -1,0 +1,5 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_executable(sconce-harness ${sources})
+target_link_libraries(sconce-harness PRIVATE sconce::measure)
+sconce_embed_shaders(sconce-harness)
+target_include_directories(sconce-harness PRIVATE .)
