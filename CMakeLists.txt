@@ -18,6 +18,8 @@ add_subdirectory(src/image)
 add_subdirectory(src/scene)
 add_subdirectory(src/io)
 add_subdirectory(src/gpu)
+add_subdirectory(src/frame)
+add_subdirectory(src/upscale)
 
 # Programs
 add_subdirectory(apps/common)

@@ -20,30 +20,39 @@ struct SpatialInputs {
     bool denoise = false;    ///< sharpens lone pixels, such as grain, less
 };
 
-/// Upsamples and sharpens in one pass. Alpha is upsampled with the colour, and not sharpened.
+/// Sharpens and upsamples in one pass. Alpha, 0 to 1, is upsampled with the colour, and not sharpened.
 class SpatialUpscaler {
 public:
-    explicit SpatialUpscaler(Context& context) : context_(&context) {}
+    explicit SpatialUpscaler(Context& context);
+    ~SpatialUpscaler();
+    SpatialUpscaler(SpatialUpscaler&&) noexcept;
+    SpatialUpscaler& operator=(SpatialUpscaler&&) noexcept;
 
-    /// `output` is a storage texture (rgba16float, rgba32float or rgba8unorm), no smaller than the input on either axis.
-    void encode(WGPUCommandEncoder encoder, const SpatialInputs& inputs, const TextureRef& output) const;
+    /// `output` is a storage texture (rgba16float, rgba32float or rgba8unorm), no smaller than the input on either
+    /// axis.
+    void encode(WGPUCommandEncoder encoder, const SpatialInputs& inputs, const TextureRef& output);
 
 private:
-    Context* context_;
+    struct State;
+    std::unique_ptr<State> state_;
 };
 
 /// The sharpening alone.
 class Sharpener {
 public:
-    explicit Sharpener(Context& context) : context_(&context) {}
+    explicit Sharpener(Context& context);
+    ~Sharpener();
+    Sharpener(Sharpener&&) noexcept;
+    Sharpener& operator=(Sharpener&&) noexcept;
 
     /// `output` is a storage texture (rgba16float, rgba32float or rgba8unorm) of the input's size. It receives the
     /// colour's alpha or, when `alpha` is given, the red channel of that texture, which may have any size.
     void encode(WGPUCommandEncoder encoder, const SpatialInputs& inputs, const TextureRef& output,
-                const TextureRef& alpha = {}) const;
+                const TextureRef& alpha = {});
 
 private:
-    Context* context_;
+    struct State;
+    std::unique_ptr<State> state_;
 };
 
 }  // namespace sconce

@@ -1,0 +1,61 @@
+// RCAS over a whole picture.
+#include "gpu/unfiltered.wgsl"
+#include "upscale/sharpen/rcas.wgsl"
+
+#variant SEPARATE_ALPHA
+
+struct Params {
+    input: vec4i,
+    output: vec4i,
+    alpha: vec4i,
+    sharpness: f32,
+    denoise: u32,
+}
+
+@group(0) @binding(0) var<uniform> params: Params;
+@group(0) @binding(1) var color: texture_unfiltered;
+@group(0) @binding(2) var output: texture_storage_2d<FORMAT, write>;
+
+#if SEPARATE_ALPHA
+@group(0) @binding(3) var alpha: texture_unfiltered;
+
+fn alpha_texel(texel: vec2i) -> f32 {
+    return valid_alpha(textureLoad(alpha, params.alpha.xy + clamp(texel, vec2i(0), params.alpha.zw - 1), 0).r);
+}
+
+// Bilinear by hand, as the texture's format may be one that cannot be filtered.
+fn alpha_at(pixel: vec2i) -> f32 {
+    let position = (vec2f(pixel) + 0.5) * (vec2f(params.alpha.zw) / vec2f(params.output.zw)) - 0.5;
+    let texel = vec2i(floor(position));
+    let t = fract(position);
+    let upper = mix(alpha_texel(texel), alpha_texel(texel + vec2i(1, 0)), t.x);
+    let lower = mix(alpha_texel(texel + vec2i(0, 1)), alpha_texel(texel + 1), t.x);
+    return mix(upper, lower, t.y);
+}
+#endif
+
+fn load(pixel: vec2i) -> vec4f {
+    let texel = textureLoad(color, params.input.xy + clamp(pixel, vec2i(0), params.input.zw - 1), 0);
+    return vec4f(to_perceptual(texel.rgb), valid_alpha(texel.a));
+}
+
+fn sharpen(pixel: vec2i, up: vec4f, center: vec4f, down: vec4f) {
+    let around = Cross(center.rgb, load(pixel - vec2i(1, 0)).rgb, load(pixel + vec2i(1, 0)).rgb, up.rgb, down.rgb);
+    let sharpened = from_perceptual(center.rgb + sharpening(around, params.sharpness, params.denoise != 0u));
+#if SEPARATE_ALPHA
+    let result = vec4f(sharpened, alpha_at(pixel));
+#else
+    let result = vec4f(sharpened, center.a);
+#endif
+    if all(pixel < params.output.zw) { textureStore(output, params.output.xy + pixel, result); }
+}
+
+// Each thread takes two pixels, one above the other, which share a column of texels.
+@compute @workgroup_size(32, 4)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+    let pixel = vec2i(id.xy) * vec2i(1, 2);
+    let upper = load(pixel);
+    let lower = load(pixel + vec2i(0, 1));
+    sharpen(pixel, load(pixel - vec2i(0, 1)), upper, lower);
+    sharpen(pixel + vec2i(0, 1), upper, lower, load(pixel + vec2i(0, 2)));
+}

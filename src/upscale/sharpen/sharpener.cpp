@@ -1,0 +1,45 @@
+#include "gpu/kernel.hpp"
+#include "upscale/shaders.hpp"
+#include "upscale/sharpen/arguments.hpp"
+
+namespace sconce {
+namespace {
+
+struct SharpenParams {  // Params in sharpen.wgsl
+    gpu::Rect input;
+    gpu::Rect output;
+    gpu::Rect alpha;
+    float sharpness;
+    uint32_t denoise;
+};
+static_assert(sizeof(SharpenParams) == 64);
+
+constexpr Size sharpen_tile{32, 8};
+
+}  // namespace
+
+struct Sharpener::State {
+    gpu::Kernel kernel;
+};
+
+Sharpener::Sharpener(Context& context) : state_(new State{{context, "sharpen", shaders::sharpen_sharpen}}) {}
+
+Sharpener::~Sharpener() = default;
+Sharpener::Sharpener(Sharpener&&) noexcept = default;
+Sharpener& Sharpener::operator=(Sharpener&&) noexcept = default;
+
+void Sharpener::encode(WGPUCommandEncoder encoder, const SpatialInputs& inputs, const TextureRef& output,
+                       const TextureRef& alpha) {
+    const auto [encoding, format] = upscale::check_spatial_arguments(inputs, output, true);
+    if (alpha) {
+        gpu::check_input("alpha", alpha);
+        gpu::check_distinct("alpha", alpha, output);
+    }
+    const SharpenParams params{inputs.color, output, alpha, inputs.sharpness, inputs.denoise};
+    state_->kernel.dispatch(encoder, {.variant = {encoding, format, {"SEPARATE_ALPHA", static_cast<bool>(alpha)}},
+                                      .params = params,
+                                      .bindings = {{"color", inputs.color}, {"alpha", alpha}, {"output", output}},
+                                      .groups = gpu::groups_covering(output.size(), sharpen_tile)});
+}
+
+}  // namespace sconce
