@@ -68,8 +68,24 @@ Buffer create_buffer(const Context& context, const char* label, size_t size, WGP
 
 Buffer create_filled_buffer(const Context& context, const char* label, Bytes contents, WGPUBufferUsage usage) {
     Buffer buffer = create_buffer(context, label, contents.size(), usage);
-    wgpuQueueWriteBuffer(context.queue(), buffer, 0, contents.data(), contents.size());
+    write_buffer(context, buffer, contents);
     return buffer;
+}
+
+Buffer create_storage(const Context& context, const char* label, Bytes contents) {
+    constexpr size_t min_bytes = 256;  // a binding must hold one element of its array
+    const uint64_t limit = context.shared().limits.maxStorageBufferBindingSize;
+    if (contents.size() > limit) {
+        throw Error{std::string{label} + " would take " + std::to_string(contents.size() >> 20) +
+                    " MiB, but a shader can read at most " + std::to_string(limit >> 20)};
+    }
+    Buffer buffer = create_buffer(context, label, std::max(contents.size(), min_bytes), WGPUBufferUsage_Storage);
+    write_buffer(context, buffer, contents);
+    return buffer;
+}
+
+void write_buffer(const Context& context, WGPUBuffer buffer, Bytes contents, size_t offset) {
+    if (!contents.empty()) wgpuQueueWriteBuffer(context.queue(), buffer, offset, contents.data(), contents.size());
 }
 
 size_t memory_bytes(WGPUTexture texture) {

@@ -46,6 +46,9 @@ void write_texture(const Context& context, const TextureRef& texture, Bytes texe
 /// Copying to the buffer is always allowed.
 Buffer create_buffer(const Context& context, const char* label, size_t size, WGPUBufferUsage usage);
 Buffer create_filled_buffer(const Context& context, const char* label, Bytes contents, WGPUBufferUsage usage);
+/// A storage buffer that can be bound even if `contents` is empty. Throws if it is too large for one binding.
+Buffer create_storage(const Context& context, const char* label, Bytes contents);
+void write_buffer(const Context& context, WGPUBuffer buffer, Bytes contents, size_t offset = 0);
 
 /// 0 for a null handle.
 size_t memory_bytes(WGPUTexture texture);

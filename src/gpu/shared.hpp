@@ -44,6 +44,8 @@ struct Shared {
     Sampler nearest_clamp;
     UniformRing uniforms;
     std::map<std::string, ComputeProgram, std::less<>> programs;
+    std::map<const Shader*, Module> raster_modules;
+    std::map<std::string, RenderPipeline> raster_pipelines;
     Timer* timer = nullptr;
     std::string error;
 };
