@@ -1,0 +1,1 @@
+sconce_add_layer(lighting PUBLIC sconce::gpu)
