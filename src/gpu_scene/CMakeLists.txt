@@ -1,0 +1,1 @@
+sconce_add_layer(gpu_scene PUBLIC sconce::gpu sconce::scene)

@@ -1,0 +1,211 @@
+#include "gpu_scene/gpu_scene.hpp"
+
+#include <glm/matrix.hpp>
+
+#include "gpu/commands.hpp"
+
+namespace sconce::gpu_scene {
+namespace {
+
+/// Calls `visit(node's index, primitive's index, primitive)` for all that there is to draw.
+void for_each_primitive(const Scene& scene, const auto& visit) {
+    for (Index node = 0; node < scene.nodes.size(); ++node) {
+        if (!scene.nodes[node].mesh) continue;
+        const std::vector<Primitive>& primitives = scene.meshes.at(*scene.nodes[node].mesh).primitives;
+        for (Index i = 0; i < primitives.size(); ++i) {
+            if (!primitives[i].indices.empty()) visit(node, i, primitives[i]);
+        }
+    }
+}
+
+std::vector<ImageUse> images_in_use(const Scene& scene) {
+    std::vector<ImageUse> uses;
+    for_each_primitive(scene, [&](Index, Index, const Primitive& primitive) {
+        list_images(scene.materials.at(primitive.material), uses);
+    });
+    return uses;
+}
+
+const Lightmap* lightmap_of(const Scene& scene, const Node& node, Index primitive) {
+    if (primitive < node.lightmaps.size() && node.lightmaps[primitive]) return &*node.lightmaps[primitive];
+    const Material& material = scene.materials[scene.meshes[*node.mesh].primitives[primitive].material];
+    return material.lightmap ? &*material.lightmap : nullptr;
+}
+
+/// The median of the meshes' centres, which a far-off backdrop does not move.
+glm::dvec3 midst(const Scene& scene, const Pose& pose) {
+    std::vector<Bounds> boxes = node_bounds(scene, pose);
+    std::erase_if(boxes, [](const Bounds& box) { return box.empty(); });
+    glm::dvec3 median{0};
+    for (int axis = 0; axis < 3 && !boxes.empty(); ++axis) {
+        const auto middle = boxes.begin() + boxes.size() / 2;
+        std::ranges::nth_element(boxes, middle, {}, [&](const Bounds& box) { return box.center()[axis]; });
+        median[axis] = middle->center()[axis];
+    }
+    return median;
+}
+
+}  // namespace
+
+GpuScene::GpuScene(Context& context, const Scene& scene, size_t texture_budget_bytes, std::vector<std::string>& notices)
+    : context_(&context),
+      scene_(&scene),
+      textures_(context, scene, images_in_use(scene), texture_budget_bytes, notices),
+      geometry_(context),
+      lightmaps_{textures_.placeholder()} {
+    const Pose pose = pose_at(scene, 0);
+    origin_ = midst(scene, pose);
+    add_batches(notices);
+    geometry_.flush();
+
+    gpu::submit(context, [&](WGPUCommandEncoder encoder) { deform(encoder, pose, false); });
+    boxes_.resize(placements_.size());
+    for (uint32_t i = 0; i < placements_.size(); ++i) {
+        place(i, pose);
+        placements_[i].previous_transform = placements_[i].transform;
+    }
+    stand_still();
+    placement_buffer_ = gpu::create_storage(context, "the scene's nodes and instances", placements_);
+    lights_ = posed_lights(scene, pose, origin_);
+}
+
+void GpuScene::add_batches(std::vector<std::string>& notices) {
+    struct Key {
+        Index material, mesh, primitive, lightmap, lightmap_texcoord;
+        std::optional<Index> deformed_node;
+        auto operator<=>(const Key&) const = default;
+    };
+    std::map<Key, std::vector<Index>> groups;
+    for_each_primitive(*scene_, [&](Index index, Index primitive_index, const Primitive& primitive) {
+        const Node& node = scene_->nodes[index];
+        const Lightmap* lightmap = lightmap_of(*scene_, node, primitive_index);
+        const Key key{primitive.material,
+                      *node.mesh,
+                      primitive_index,
+                      add_lightmap(lightmap),
+                      lightmap ? lightmap->texture.texcoord : 0,
+                      Deformation::is_needed(node, primitive) ? std::optional{index} : std::nullopt};
+        groups[key].push_back(index);
+    });
+
+    const std::vector<bool> moving = moving_nodes(*scene_);
+    std::optional<Index> last_material;
+    for (const auto& [key, nodes] : groups) {
+        if (std::exchange(last_material, key.material) != key.material) {
+            materials_.emplace_back(scene_->materials[key.material], textures_, notices);
+        }
+        const Primitive& primitive = scene_->meshes[key.mesh].primitives[key.primitive];
+        const std::vector<Vertex> vertices =
+            pack_vertices(primitive, materials_.back().texcoords, key.lightmap_texcoord);
+        Batch batch{
+            .topology = primitive.topology,
+            .geometry = geometry_.add(key.deformed_node ? std::span<const Vertex>{} : vertices, primitive.indices),
+            .material = Index(materials_.size() - 1),
+            .lightmap = key.lightmap,
+            .box = Box{bounds(primitive)},
+            .first_placement = uint32_t(placements_.size())};
+        if (key.deformed_node) {
+            const Node& node = scene_->nodes[*key.deformed_node];
+            const Skin* skin = Deformation::is_skinned(node, primitive) ? &scene_->skins.at(*node.skin) : nullptr;
+            batch.deformation = std::make_unique<Deformation>(*context_, primitive, vertices, skin);
+        }
+        for (const Index node : nodes) add_placements(node, key.primitive, moving[node]);
+        batch.end_placement = placements_.size();
+        batches_.push_back(std::move(batch));
+    }
+}
+
+Index GpuScene::add_lightmap(const Lightmap* lightmap) {
+    if (!lightmap) return 0;
+    const SampledTexture texture = textures_.lightmap(lightmap->texture);
+    const Index index = std::ranges::find(lightmaps_, texture) - lightmaps_.begin();
+    if (index == lightmaps_.size()) lightmaps_.push_back(texture);
+    return index;
+}
+
+void GpuScene::add_placements(Index node_index, Index primitive_index, bool is_moving) {
+    static const std::vector<Instance> once(1);
+    const Node& node = scene_->nodes[node_index];
+    const Primitive& primitive = scene_->meshes[*node.mesh].primitives[primitive_index];
+    const Lightmap* lightmap = lightmap_of(*scene_, node, primitive_index);
+
+    PlacementRecord record;
+    if (is_moving) record.flags |= PlacementRecord::moving;
+    if (lightmap) record.flags |= PlacementRecord::lightmapped;
+    if (!primitive.normals.empty()) {
+        record.flags |= PlacementRecord::has_normals;
+    } else if (primitive.topology != Topology::triangles) {
+        record.flags |= PlacementRecord::unlit;
+    }
+    const bool is_instanced = !node.instances.empty() && !Deformation::is_skinned(node, primitive);
+    for (const Instance& instance : is_instanced ? node.instances : once) {
+        if (lightmap) {
+            record.lightmap_transform = instance.lightmap_transform * glm::mat3{lightmap->texture.transform};
+            record.lightmap_intensity =
+                lightmap->intensity * instance.lightmap_intensity * textures_.lightmap_scale(lightmap->texture);
+        }
+        if (is_moving) moving_.push_back(placements_.size());
+        anchors_.push_back({node_index, Index(batches_.size()), &instance});
+        placements_.push_back(record);
+    }
+}
+
+void GpuScene::deform(WGPUCommandEncoder encoder, const Pose& pose, bool only_moving) {
+    for (const Batch& batch : batches_) {
+        const bool is_moving = (placements_[batch.first_placement].flags & PlacementRecord::moving) != 0;
+        if (!batch.deformation || (only_moving && !is_moving)) continue;
+        batch.deformation->encode(encoder, pose, anchors_[batch.first_placement].node, origin_);
+    }
+}
+
+void GpuScene::place(uint32_t placement, const Pose& pose) {
+    const Anchor& anchor = anchors_[placement];
+    const Deformation* deformation = batches_[anchor.batch].deformation.get();
+    PlacementRecord& record = placements_[placement];
+    record.previous_transform = record.transform;
+
+    bool is_mirrored = false;
+    if (deformation && deformation->has_skin()) {
+        is_mirrored = deformation->is_mirrored();
+    } else {
+        const glm::dmat4 world = pose.world[anchor.node] * glm::dmat4{anchor.instance->transform};
+        record.transform = rows_from_origin(world, origin_);
+        is_mirrored = glm::determinant(glm::dmat3{world}) < 0;
+    }
+    record.flags = is_mirrored ? record.flags | PlacementRecord::mirrored : record.flags & ~PlacementRecord::mirrored;
+    boxes_[placement] = (deformation ? deformation->box() : batches_[anchor.batch].box).transformed(record.transform);
+}
+
+void GpuScene::move_to(WGPUCommandEncoder encoder, const Pose& pose) {
+    deform(encoder, pose, true);
+    for (const uint32_t i : moving_) {
+        const Box before = boxes_[i];
+        place(i, pose);
+        const Batch& batch = batches_[anchors_[i].batch];
+        const bool has_changed = batch.deformation || placements_[i].transform != placements_[i].previous_transform;
+        if (has_changed && casts_shadows(batch)) disturbed_.push_back(before.joined(boxes_[i]));
+    }
+    lights_ = posed_lights(*scene_, pose, origin_);
+}
+
+void GpuScene::stand_still() {
+    for (const uint32_t i : moving_) placements_[i].previous_transform = placements_[i].transform;
+    for (const Batch& batch : batches_) {
+        if (batch.deformation) batch.deformation->stand_still();
+    }
+}
+
+void GpuScene::encode(WGPUCommandEncoder encoder, double time_seconds, bool is_cut) {
+    disturbed_.clear();
+    const bool moves = !scene_->animations.empty() && std::exchange(time_seconds_, time_seconds) != time_seconds;
+    if (!moves && !is_in_motion_) return;
+
+    if (moves) move_to(encoder, pose_at(*scene_, time_seconds));
+    is_in_motion_ = moves && !is_cut;
+    if (!is_in_motion_) stand_still();
+    if (moving_.empty()) return;
+    const auto changed = std::span{placements_}.subspan(moving_.front(), moving_.back() + 1 - moving_.front());
+    gpu::write_buffer(*context_, placement_buffer_, changed, moving_.front() * sizeof(PlacementRecord));
+}
+
+}  // namespace sconce::gpu_scene
