@@ -20,6 +20,9 @@ add_subdirectory(src/io)
 add_subdirectory(src/gpu)
 add_subdirectory(src/frame)
 add_subdirectory(src/upscale)
+add_subdirectory(src/lighting)
+add_subdirectory(src/gpu_scene)
+add_subdirectory(src/render)
 
 # Programs
 add_subdirectory(apps/common)

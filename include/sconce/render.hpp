@@ -2,6 +2,7 @@
 #pragma once
 
 #include <sconce/gpu.hpp>
+#include <sconce/image.hpp>
 #include <sconce/temporal_upscaler.hpp>
 
 #include <optional>
@@ -11,7 +12,6 @@
 
 namespace sconce {
 
-struct Image;
 struct Scene;
 
 /// Light from infinitely far away, which is also the background. With neither field it is the built-in sky, whose
@@ -97,7 +97,7 @@ struct RenderTargets {
     TextureRef normal;    ///< rg16uint: the world-space shading normal, octahedral
     TextureRef material;  ///< rgba8unorm: perceptual roughness, metalness, flags / 255, unused
     TextureRef motion;    ///< rg16float: previous uv minus current uv, y down, without jitter
-    TextureRef reactive;  ///< r8unorm: how much of the pixel is blended surfaces
+    TextureRef reactive;  ///< r32float: how much of the pixel is blended surfaces
     Camera camera;        ///< as drawn, without jitter
     Jitter jitter;
     float pre_exposure = 1;

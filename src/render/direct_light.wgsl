@@ -1,0 +1,38 @@
+// Sums the punctual lights that can reach a pixel's cluster.
+#include "render/shadow.wgsl"
+
+// On each axis; `slab_count` in light_clusters.hpp.
+const SLABS = 32u;
+
+// Where the bit masks of a point's three slabs start. Its cluster's lights are those in all three.
+fn slab_offsets(in: Varyings) -> vec3u {
+    let across = (in.clip.xy / in.clip.w * 0.5 + 0.5) * f32(SLABS);
+    let along = log2(max(dot(in.from_eye, frame.forward) / frame.first_slab_depth, 1.0)) * frame.slabs_per_octave;
+    let slab = vec3u(clamp(vec3f(across, along), vec3f(0.0), vec3f(f32(SLABS - 1u))));
+    return (slab + vec3u(0u, SLABS, 2u * SLABS)) * frame.light_words;
+}
+
+// `normal_variance` is the spread of normals within the pixel, in alpha squared.
+fn direct_light(in: Varyings, point: SurfacePoint, brdf: Brdf, normal_variance: f32, lightmapped: bool) -> Reflected {
+    let position = frame.eye + in.from_eye;
+    let slabs = slab_offsets(in);
+    var sum = Reflected();
+    for (var word = 0u; word < frame.light_words; word++) {
+        var bits = light_slabs[slabs.x + word] & light_slabs[slabs.y + word] & light_slabs[slabs.z + word];
+        for (; bits != 0u; bits &= bits - 1u) {
+            let light = lights[32u * word + firstTrailingBit(bits)];
+            let incident = incident_light(light, position);
+            if dot(incident.direction, brdf.normal) * max_channel(incident.illuminance) <= 0.0 {
+                continue;
+            }
+            let illuminance = incident.illuminance * light_visibility(light, position, point);
+            // A half vector turns half as far as the direction to the light.
+            let source_variance = 0.25 * light.angular_radius * light.angular_radius;
+            let reflected = evaluate_brdf(brdf, incident.direction, normal_variance + source_variance);
+            let baked = lightmapped && (light.flags & LIGHT_IN_LIGHTMAP) != 0u;
+            sum.diffuse += select(reflected.diffuse * illuminance, vec3f(0.0), baked);
+            sum.specular += reflected.specular * illuminance;
+        }
+    }
+    return sum;
+}

@@ -1,0 +1,70 @@
+// Culls a scene into instanced draws, and records them.
+#pragma once
+
+#include "gpu/raster.hpp"
+#include "gpu_scene/gpu_scene.hpp"
+#include "render/view.hpp"
+
+namespace sconce::render {
+
+/// The vertex buffers behind Vertex in material_bindings.wgsl.
+extern const std::array<WGPUVertexBufferLayout, 3> mesh_streams;
+
+struct Draw {
+    Index batch;
+    WGPUCullMode cull;
+    uint32_t first_instance;
+    uint32_t instance_count;
+    float distance;  ///< from the eye, for sorting
+};
+
+/// The shaders of one pass.
+struct MeshKernels {
+    gpu::RasterKernel& whole;
+    gpu::RasterKernel& with_holes;
+    std::span<const gpu::BindGroup> lightmaps;  ///< by the scene's lightmaps, if the pass reads them
+};
+
+/// A frame is `clear`, any number of `add_...`, `upload`, and then `record` for each list of draws.
+class MeshDrawer {
+public:
+    /// `kernel` is any that declares the material's bind group.
+    MeshDrawer(Context& context, const gpu_scene::GpuScene& scene, const gpu::RasterKernel& kernel);
+
+    void clear() { instances_.clear(); }
+    /// Near to far, so that early depth tests reject the most.
+    void add_solid(std::vector<Draw>& draws, const View& view, const Frustum& frustum);
+    /// Far to near.
+    void add_blended(std::vector<Draw>& draws, const View& view, const Frustum& frustum);
+    /// From both sides, so that a one-sided wall stops light too.
+    void add_casters(std::vector<Draw>& draws, uint32_t shadow_view, const Frustum& frustum);
+    void upload();
+
+    /// Bind group 0, and any for light, are the caller's to set.
+    void record(const gpu::RasterPass& pass, std::span<const Draw> draws, const MeshKernels& kernels) const;
+
+private:
+    struct Instance {
+        uint32_t placement;
+        uint32_t shadow_view;
+    };
+    struct Blended {
+        Index batch;
+        uint32_t placement;
+        float depth;
+    };
+
+    [[nodiscard]] const gpu_scene::GpuMaterial& material_of(Index batch) const;
+    [[nodiscard]] bool is_mirrored(uint32_t placement) const;
+    /// Adds an instance, to the last draw if that is of the same kind.
+    void add(std::vector<Draw>& draws, Index batch, WGPUCullMode cull, Instance instance, float distance);
+
+    Context* context_;
+    const gpu_scene::GpuScene* scene_;
+    std::vector<gpu::BindGroup> materials_;
+    std::vector<Instance> instances_;
+    std::vector<Blended> unsorted_;
+    gpu::Buffer instance_buffer_;
+};
+
+}  // namespace sconce::render

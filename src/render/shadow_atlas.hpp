@@ -1,0 +1,49 @@
+// Every light's shadow maps in one texture. A map is redrawn only when its light or a caster in it has moved.
+#pragma once
+
+#include "render/draws.hpp"
+#include "render/shadow_views.hpp"
+
+namespace sconce::render {
+
+class ShadowAtlas {
+public:
+    /// `width` is as for ShadowLayout.
+    ShadowAtlas(Context& context, std::span<const gpu_scene::LightRecord> lights, const SceneScale& scale, Size output,
+                uint32_t width, std::vector<std::string>& notices);
+
+    /// Marks the maps that hold any of these boxes.
+    void disturb(std::span<const gpu_scene::Box> boxes);
+    /// Aims the maps, tells the lights where theirs are, and lists the casters of those that must be redrawn.
+    void plan(std::span<gpu_scene::LightRecord> lights, const View& camera, MeshDrawer& drawer);
+    /// Draws what `plan` listed.
+    void encode(WGPUCommandEncoder encoder, const MeshDrawer& drawer, WGPUBindGroup frame);
+
+    [[nodiscard]] WGPUTextureView texture() const { return atlas_; }
+    [[nodiscard]] WGPUSampler sampler() const { return sampler_; }
+    [[nodiscard]] WGPUBuffer views() const { return view_buffer_; }
+
+private:
+    /// What a tile holds.
+    struct Drawn {
+        glm::mat4 projection{0};
+        std::optional<Frustum> frustum;  ///< none: the tile is out of date
+    };
+    struct Redraw {
+        uint32_t view;
+        size_t end_draw;
+    };
+
+    Context* context_;
+    SceneScale scale_;
+    ShadowLayout layout_;
+    std::vector<Drawn> drawn_;
+    std::vector<Redraw> redraws_;
+    std::vector<Draw> draws_;
+    gpu::TextureView atlas_;
+    gpu::Sampler sampler_;
+    gpu::Buffer view_buffer_;
+    gpu::RasterKernel clear_tile_, whole_, with_holes_;
+};
+
+}  // namespace sconce::render

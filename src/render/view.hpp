@@ -1,0 +1,37 @@
+// A camera in scene space, and what it can see.
+#pragma once
+
+#include <sconce/gpu.hpp>
+
+#include "gpu_scene/box.hpp"
+
+namespace sconce::render {
+
+struct View {
+    /// `host` with reversed depth, seen from `origin`. Throws if its matrices describe no camera.
+    View(const Camera& host, glm::dvec3 origin);
+
+    Camera camera;  ///< in the world
+    glm::mat4 view_projection;
+    glm::mat3 rays;  ///< from (ndc, 1) to the direction in which that point looks
+    glm::vec3 eye;
+    glm::vec3 forward;
+    bool perspective;
+};
+
+class Frustum {
+public:
+    /// Everything that `projection` takes into clip space, with `margin` in ndc added at the sides.
+    explicit Frustum(const glm::mat4& projection, float margin = 0);
+    /// Leaves out what is farther than `range` from `center`.
+    void limit(glm::vec3 center, float range);
+
+    [[nodiscard]] bool may_see(const gpu_scene::Box& box) const;
+
+private:
+    std::array<glm::vec4, 6> planes_;
+    glm::vec3 center_{0};
+    std::optional<float> range_;
+};
+
+}  // namespace sconce::render
