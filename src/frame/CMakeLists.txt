@@ -1,1 +1,1 @@
-sconce_add_layer(frame PUBLIC sconce::gpu)
+sconce_add_layer(frame PUBLIC sconce::gpu glm::glm-header-only)

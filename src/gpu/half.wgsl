@@ -9,3 +9,7 @@ alias half = f32;
 alias half2 = vec2<half>;
 alias half3 = vec3<half>;
 alias half4 = vec4<half>;
+
+// naga cannot compile `saturate` for half floats.
+fn saturate1(value: half) -> half { return clamp(value, 0.0, 1.0); }
+fn saturate4(value: half4) -> half4 { return clamp(value, half4(0.0), half4(1.0)); }
