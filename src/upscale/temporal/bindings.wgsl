@@ -1,0 +1,57 @@
+// What the resolve pass reads and writes.
+#include "frame/guides/reprojection.wgsl"
+#include "gpu/unfiltered.wgsl"
+// With r32float, the output takes alpha alone, and the sharpener reads colour from the history.
+#variant OUTPUT_FORMAT rgba16float rgba32float r32float
+#variant ACCUMULATE_ALPHA
+
+// An optional input. One that is absent is bound to some other texture, and not read.
+struct Source {
+    origin: vec2i,
+    is_given: u32,
+    unused: u32,
+}
+
+struct Params {
+    color_viewport: vec4i,
+    output_viewport: vec4i,
+    reactive: Source,
+    guides_reactive: Source,
+    opaque: Source,
+    exposure: Source,
+    grid: ClaimGrid,
+    jitter: vec2f,
+    ratio: vec2f,  // output pixels per input pixel
+    inverse_ratio: vec2f,
+    input_texel: vec2f,  // each the size of a texel in uv
+    output_texel: vec2f,
+    memory_texel: vec2f,
+    tile_size: vec2i,
+    inverse_pre_exposure: f32,
+    history_scale: f32,  // this frame's pre-exposure over the last one's
+    has_history: f32,
+    max_confidence: f32,
+    view: u32,
+}
+
+@group(0) @binding(0) var<uniform> params: Params;
+@group(0) @binding(1) var linear_clamp: sampler;
+@group(0) @binding(2) var nearest_clamp: sampler_unfiltered;
+@group(0) @binding(3) var color: texture_unfiltered;
+@group(0) @binding(4) var reactive: texture_unfiltered;
+@group(0) @binding(5) var guides_reactive: texture_unfiltered;
+@group(0) @binding(6) var opaque: texture_unfiltered;
+@group(0) @binding(7) var exposure: texture_unfiltered;
+@group(0) @binding(8) var motion: texture_2d<u32>;
+@group(0) @binding(9) var<storage, read> claims: array<u32>;
+// Linear, pre-exposed colour. Alpha is confidence: the weight of the samples that it holds.
+@group(0) @binding(10) var history: texture_2d<f32>;
+@group(0) @binding(11) var next_history: texture_storage_2d<rgba16float, write>;
+// Four values per quad that the network leaves for itself.
+@group(0) @binding(12) var memory: texture_2d<f32>;
+@group(0) @binding(13) var next_memory: texture_storage_2d<rgba8unorm, write>;
+@group(0) @binding(14) var output: texture_storage_2d<OUTPUT_FORMAT, write>;
+#if ACCUMULATE_ALPHA
+@group(0) @binding(15) var alpha_history: texture_unfiltered;
+@group(0) @binding(16) var next_alpha_history: texture_storage_2d<r32float, write>;
+#endif

@@ -1,0 +1,110 @@
+// The input pixels under a workgroup's quads, converted once and compared with what history expected of them.
+#include "upscale/temporal/bindings.wgsl"
+#include "upscale/temporal/working_space.wgsl"
+
+const GROUP_SIZE = vec2i(16, 8);
+const APRON = 2;
+const TILE_CAPACITY = (2 * GROUP_SIZE.x - 1 + 2 * APRON) * (2 * GROUP_SIZE.y - 1 + 2 * APRON);  // at ratio 1
+
+// Full floats would not fit the 16 KB that every device has.
+#if F16
+alias Stored = half4;
+fn pack_half4(value: vec4f) -> Stored { return half4(value); }
+fn unpack_half4(stored: Stored) -> half4 { return stored; }
+#else
+alias Stored = vec2u;
+fn pack_half4(value: vec4f) -> Stored { return vec2u(pack2x16float(value.xy), pack2x16float(value.zw)); }
+fn unpack_half4(stored: Stored) -> half4 { return vec4f(unpack2x16float(stored.x), unpack2x16float(stored.y)); }
+#endif
+
+var<workgroup> tile_samples: array<Stored, TILE_CAPACITY>;    // working colour, and reactivity
+var<workgroup> tile_residuals: array<Stored, TILE_CAPACITY>;  // the sample minus history at its place, and alpha
+
+// The index of the input pixel that is nearest to an output position, with a fraction.
+fn input_index(output_position: vec2f) -> vec2f {
+    return output_position * params.inverse_ratio + params.jitter;
+}
+
+fn inside_input(pixel: vec2i) -> vec2i {
+    return clamp(pixel, vec2i(0), params.color_viewport.zw - 1);
+}
+
+// The largest of the host's masks, and of the share of the colour that transparents changed.
+fn load_reactivity(pixel: vec2i, space: WorkingSpace, linear: vec3f) -> f32 {
+    const DERIVED_LIMIT = 0.9;
+    var reactivity = 0.0;
+    if params.reactive.is_given != 0u {
+        reactivity = sanitize(textureLoad(reactive, params.reactive.origin + pixel, 0).rgb).r;
+    }
+    if params.guides_reactive.is_given != 0u {
+        reactivity = max(reactivity, sanitize(textureLoad(guides_reactive, pixel, 0).rgb).r);
+    }
+    if params.opaque.is_given != 0u {
+        let before = min(sanitize(textureLoad(opaque, params.opaque.origin + pixel, 0).rgb), vec3f(HALF_MAX));
+        let level = max_channel(max(linear, before)) + 0.05 * space.unit / space.scale;
+        reactivity = max(reactivity, DERIVED_LIMIT * max_channel(abs(linear - before)) / level);
+    }
+    return min(reactivity, 1.0);
+}
+
+fn load_tile_texel(slot: i32, pixel: vec2i, space: WorkingSpace) {
+    let texel = textureLoad(color, params.color_viewport.xy + pixel, 0);
+    let previous = vec2f(pixel) + (0.5 - params.jitter) + unpack_motion(textureLoad(motion, pixel, 0).r).pixels;
+    let remembered = textureSampleLevel(history, linear_clamp, previous * params.input_texel, 0.0).rgb;
+    let expected = min(remembered * params.history_scale, vec3f(HALF_MAX));
+
+    // A NaN, infinite or clearly negative sample is taken to agree with history, so it leaves no trace.
+    let is_usable = bitcast<u32>(texel.r + texel.g + texel.b + 0.1 * space.unit / space.scale) < FLOAT_INFINITY_BITS;
+    let linear = select(expected, clamp(texel.rgb, vec3f(0.0), vec3f(HALF_MAX)), is_usable);
+    let working = to_working(space, linear);
+    tile_samples[slot] = pack_half4(vec4f(working, load_reactivity(pixel, space, linear)));
+    tile_residuals[slot] = pack_half4(vec4f(working - to_working(space, expected), min(sanitize(texel.aaa).r, 1.0)));
+}
+
+fn load_tile(origin: vec2i, thread: i32, space: WorkingSpace) {
+    let size = params.tile_size;
+    let inverse_width = 1.0 / f32(size.x);
+    for (var slot = thread; slot < size.x * size.y; slot += GROUP_SIZE.x * GROUP_SIZE.y) {
+        let row = i32((f32(slot) + 0.5) * inverse_width);
+        load_tile_texel(slot, inside_input(origin + vec2i(slot - row * size.x, row)), space);
+    }
+}
+
+// 3x3 texels, each a column of its row's matrix.
+struct Block {
+    top: mat3x4<half>,
+    middle: mat3x4<half>,
+    bottom: mat3x4<half>,
+}
+
+fn sample_row(slot: i32) -> mat3x4<half> {
+    return mat3x4(unpack_half4(tile_samples[slot - 1]), unpack_half4(tile_samples[slot]),
+                  unpack_half4(tile_samples[slot + 1]));
+}
+
+fn residual_row(slot: i32) -> mat3x4<half> {
+    return mat3x4(unpack_half4(tile_residuals[slot - 1]), unpack_half4(tile_residuals[slot]),
+                  unpack_half4(tile_residuals[slot + 1]));
+}
+
+fn samples_around(slot: i32) -> Block {
+    return Block(sample_row(slot - params.tile_size.x), sample_row(slot), sample_row(slot + params.tile_size.x));
+}
+
+fn residuals_around(slot: i32) -> Block {
+    return Block(residual_row(slot - params.tile_size.x), residual_row(slot), residual_row(slot + params.tile_size.x));
+}
+
+fn luma_residual(slot: i32) -> half {
+    return unpack_half4(tile_residuals[slot]).x;
+}
+
+// The mean luma residual of eight texels, two away: a coarser scale than the block's.
+fn ring_residual(slot: i32) -> half {
+    let above = slot - APRON * params.tile_size.x;
+    let below = slot + APRON * params.tile_size.x;
+    let corners = half4(luma_residual(above - APRON), luma_residual(above + APRON), luma_residual(below - APRON),
+                        luma_residual(below + APRON));
+    let sides = half4(luma_residual(above), luma_residual(below), luma_residual(slot - APRON), luma_residual(slot + APRON));
+    return dot(corners + sides, half4(0.125));
+}

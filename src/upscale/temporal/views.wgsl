@@ -1,0 +1,30 @@
+// The debug views, in the order of UpscalerView.
+#include "upscale/temporal/blend.wgsl"
+
+fn grey(values: half4) -> mat4x3f {
+    return transpose(mat3x4f(vec4f(values), vec4f(values), vec4f(values)));
+}
+
+fn flat(color: vec3f) -> mat4x3f {
+    return mat4x3f(color, color, color, color);
+}
+
+// Stops from the far plane, as the claims hold them.
+fn claimed_nearness(pixel: vec2i) -> half {
+    let steps = motion_steps(unpack_motion(textureLoad(motion, pixel, 0).r).pixels);
+    let octave = f32(claims[claimed_cell(params.grid, pixel, steps)] >> 16u) / 2048.0;
+    return half(saturate((octave - 19.0) / 12.0));
+}
+
+fn view_colors(pixel: vec2i, e: Evidence, blended: Blended, space: WorkingSpace) -> mat4x3f {
+    switch params.view {
+        case 1u: { return flat(saturate(vec3f(0.5 + e.motion * params.inverse_ratio / 16.0, 0.5))); }
+        case 2u: { return grey(half4(claimed_nearness(pixel))); }
+        case 3u: { return grey(max(half4(half(disocclusion_at(e.occluder_speed))), 1.0 - e.on_screen)); }
+        case 4u: { return grey(blended.confidence / half(params.max_confidence)); }
+        case 5u: { return grey(blended.stability); }
+        case 6u: { return grey(blended.shading_change); }
+        case 7u: { return grey(half4(e.samples.middle[1].w)); }
+        default: { return flat(to_linear(space, e.samples.middle[1].xyz) * (space.scale / space.unit)); }
+    }
+}
