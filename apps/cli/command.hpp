@@ -27,6 +27,7 @@ public:
 };
 
 std::unique_ptr<Command> make_compare();
+std::unique_ptr<Command> make_info();
 
 /// Opens the adapter that --adapter names, or the best, and tells the user which.
 Device open_device(const CommonOptions& common, Report& report);

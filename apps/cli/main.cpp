@@ -14,6 +14,7 @@ struct Entry {
 
 constexpr Entry commands[] = {
     {"compare", "Score an image against a reference", make_compare},
+    {"info", "Describe a file, or the GPU", make_info},
 };
 
 void declare_common(Arguments& arguments, CommonOptions& common) {

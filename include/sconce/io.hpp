@@ -78,8 +78,8 @@ struct OpenOptions {
 struct SceneOptions {
     /// Decodes textures. Without it the scene's images are empty, and their formats do not matter.
     bool images = true;
-    /// Gives triangles missing normals, and missing tangents under a normal map. Vertices may be split, and unused
-    /// ones dropped; without it they keep the numbers that they have in the file.
+    /// Gives triangles missing normals, and missing tangents under a normal map. That may split vertices; without it
+    /// they are those of the file that the primitive uses, in their order.
     bool complete_vertices = true;
 };
 

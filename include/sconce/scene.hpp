@@ -48,6 +48,8 @@ struct TextureSlot {
 struct Lightmap {
     TextureSlot texture;  ///< its image is one of Scene::lightmap_images
     float intensity = 1;
+    /// One of Scene::images: the light's mean direction in the world is rgb * 2 - 1, shorter the more it is spread.
+    std::optional<TextureSlot> direction;
 };
 
 enum class AlphaMode { opaque, mask, blend };

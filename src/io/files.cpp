@@ -41,13 +41,6 @@ void check_regular(fs::file_status status) {
     if (!fs::is_regular_file(status)) throw Error{fs::is_directory(status) ? "is a folder" : "is not a regular file"};
 }
 
-fs::path real_path(const fs::path& path) {
-    std::error_code error;
-    fs::path real = fs::weakly_canonical(fs::absolute(path), error);
-    check(error);
-    return real;
-}
-
 void remove_quietly(const fs::path& path) {
     std::error_code ignored;
     fs::remove(path, ignored);
@@ -98,17 +91,25 @@ std::string lowercase_extension(const fs::path& path) {
     return extension;
 }
 
+fs::path real_path(const fs::path& path) {
+    std::error_code error;
+    fs::path real = fs::weakly_canonical(fs::absolute(path), error);
+    if (error) throw Error{path.string() + ": " + error.message()};
+    return real;
+}
+
+bool is_beside(const fs::path& file, const fs::path& name) {
+    const fs::path folder = fs::absolute(file).parent_path();
+    const fs::path relative = real_path(folder / name).lexically_relative(real_path(folder));
+    return !relative.empty() && *relative.begin() != "..";
+}
+
 fs::path resolve_beside(const fs::path& file, const fs::path& name, const OpenOptions& options) {
     if (name.native().find('\0') != std::string::npos) throw Error{"a file name holds a null character"};
-    fs::path path = file.parent_path() / name;
-    if (options.allow_outside_files) return path;
-    blaming(name.string(), [&] {
-        const fs::path relative = real_path(path).lexically_relative(real_path(fs::absolute(file).parent_path()));
-        if (relative.empty() || *relative.begin() == "..") {
-            throw Error{"is outside the file's folder (--allow-outside-files permits that)"};
-        }
-    });
-    return path;
+    if (!options.allow_outside_files && !is_beside(file, name)) {
+        throw Error{name.string() + " is outside the file's folder (--allow-outside-files permits that)"};
+    }
+    return file.parent_path() / name;
 }
 
 FileBatch::~FileBatch() {
@@ -119,8 +120,8 @@ FileBatch::~FileBatch() {
 }
 
 void FileBatch::add(const fs::path& path, std::initializer_list<ByteSpan> parts) {
+    const fs::path target = real_path(path);
     blaming(path.string(), [&] {
-        const fs::path target = real_path(path);
         std::error_code error;
         fs::create_directories(target.parent_path(), error);
         check(error);

@@ -37,8 +37,11 @@ decltype(auto) blaming(const std::string& subject, const Work& work) {
 /// With its dot.
 std::string lowercase_extension(const std::filesystem::path& path);
 
-/// Where `name` leads from the folder of `file`. Throws if that is outside the folder, links followed, and `options`
-/// do not allow it.
+/// Absolute, with links followed. The file need not exist.
+std::filesystem::path real_path(const std::filesystem::path& path);
+/// Whether `name` leads to somewhere in or below the folder of `file`, links followed.
+bool is_beside(const std::filesystem::path& file, const std::filesystem::path& name);
+/// Where `name` leads from the folder of `file`. Throws if that is outside the folder and `options` do not allow it.
 std::filesystem::path resolve_beside(const std::filesystem::path& file, const std::filesystem::path& name,
                                      const OpenOptions& options);
 

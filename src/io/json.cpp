@@ -50,6 +50,8 @@ Field::operator bool() const { return missing_.empty() && !value_->is_null(); }
 
 bool Field::is_object() const { return *this && value_->is_object(); }
 
+bool Field::is(std::string_view text) const { return *this && value_->is_string() && this->text() == text; }
+
 std::string Field::location() const {
     std::string path = path_to(value_, *root_).value_or("");
     if (!missing_.empty()) path.append(".").append(missing_);

@@ -25,7 +25,18 @@ public:
 
     explicit operator bool() const;
     [[nodiscard]] bool is_object() const;
+    /// Whether it is this text.
+    [[nodiscard]] bool is(std::string_view text) const;
     [[noreturn]] void fail(const std::string& fault) const;
+    /// Runs `work`, and puts this field's location before the message of an Error that it throws.
+    template <typename Work>
+    decltype(auto) blaming(const Work& work) const {
+        try {
+            return work();
+        } catch (const Error& error) {
+            throw Error{location() + ": " + error.what()};
+        }
+    }
     /// "meshes[2].primitives". It searches the document, so it is for messages only.
     [[nodiscard]] std::string location() const;
 

@@ -18,18 +18,19 @@ constexpr float max_word = 65535;
 
 struct Codec {
     const char* name;
+    Size (*measure)(ByteSpan);
     DecodedImage (*decode)(ByteSpan);
     Bytes (*encode)(const Image&, const ImageOptions&);
 };
 
 const Codec& codec_of(ImageFormat format) {
     static constexpr std::array<Codec, 6> codecs{{
-        {"PNG", decode_png, encode_png},
-        {"JPEG", decode_jpeg, encode_jpeg},
-        {"WebP", decode_webp, encode_webp},
-        {"EXR", decode_exr, encode_exr},
-        {"Radiance HDR", decode_radiance, encode_radiance},
-        {"JPEG XL", decode_jpeg_xl, encode_jpeg_xl},
+        {"PNG", measure_png, decode_png, encode_png},
+        {"JPEG", measure_jpeg, decode_jpeg, encode_jpeg},
+        {"WebP", measure_webp, decode_webp, encode_webp},
+        {"EXR", measure_exr, decode_exr, encode_exr},
+        {"Radiance HDR", measure_radiance, decode_radiance, encode_radiance},
+        {"JPEG XL", measure_jpeg_xl, decode_jpeg_xl, encode_jpeg_xl},
     }};
     return codecs.at(static_cast<size_t>(format));
 }
@@ -64,6 +65,13 @@ std::optional<ImageFormat> detect_image_format(ByteSpan bytes) {
     if (text.starts_with("#?")) return ImageFormat::radiance;
     if (text.starts_with("\xff\x0a") || text.starts_with("\0\0\0\x0cJXL "sv)) return ImageFormat::jpeg_xl;
     return std::nullopt;
+}
+
+bool is_ktx2(ByteSpan bytes) { return as_text(bytes).starts_with("\xabKTX 20"); }
+
+Size measure_image(ByteSpan bytes) {
+    const ImageFormat format = required_format(bytes);
+    return blaming("cannot be read as " + to_string(format), [&] { return codec_of(format).measure(bytes); });
 }
 
 ByteImage decode_codes(ByteSpan bytes) {

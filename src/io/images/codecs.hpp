@@ -17,6 +17,9 @@ struct DecodedImage {
 
 /// By the first bytes.
 std::optional<ImageFormat> detect_image_format(ByteSpan bytes);
+bool is_ktx2(ByteSpan bytes);
+/// From the header alone.
+Size measure_image(ByteSpan bytes);
 /// For textures: 8-bit codes come straight from the file, and a JPEG's gain map is ignored.
 ByteImage decode_codes(ByteSpan bytes);
 ImageFile decode_image(ByteSpan bytes, Encoding encoding);
@@ -28,6 +31,13 @@ Bytes encode_image(const Image& image, ImageFormat format, const ImageOptions& o
 Size checked_size(int64_t width, int64_t height);
 /// sRGB codes.
 WordImage to_words(const Image& image);
+
+Size measure_png(ByteSpan bytes);
+Size measure_jpeg(ByteSpan bytes);
+Size measure_webp(ByteSpan bytes);
+Size measure_exr(ByteSpan bytes);
+Size measure_radiance(ByteSpan bytes);
+Size measure_jpeg_xl(ByteSpan bytes);
 
 DecodedImage decode_png(ByteSpan bytes);
 DecodedImage decode_jpeg(ByteSpan bytes);

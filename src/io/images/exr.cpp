@@ -130,15 +130,28 @@ Bytes write_pixels(const Pixel* pixels, Size size, const ChannelNames& names, Im
     return {text.begin(), text.end()};
 }
 
+Imf::InputFile open(MemoryStream& stream) {
+    start_threads();
+    const auto quiet = [](exr_const_context_t, exr_result_t, const char*) {};
+    return {"image", Imf::ContextInitializer{}.setInputStream(&stream).setErrorHandler(quiet)};
+}
+
+Size size_of(const Imath::Box2i& window) {
+    return checked_size(int64_t{window.max.x} - window.min.x + 1, int64_t{window.max.y} - window.min.y + 1);
+}
+
 }  // namespace
 
-DecodedImage decode_exr(ByteSpan bytes) {
-    start_threads();
+Size measure_exr(ByteSpan bytes) {
     MemoryStream stream{bytes};
-    const auto quiet = [](exr_const_context_t, exr_result_t, const char*) {};
-    Imf::InputFile file{"image", Imf::ContextInitializer{}.setInputStream(&stream).setErrorHandler(quiet)};
+    return size_of(open(stream).header().dataWindow());
+}
+
+DecodedImage decode_exr(ByteSpan bytes) {
+    MemoryStream stream{bytes};
+    Imf::InputFile file = open(stream);
     const Imath::Box2i window = file.header().dataWindow();
-    const Size size = checked_size(int64_t{window.max.x} - window.min.x + 1, int64_t{window.max.y} - window.min.y + 1);
+    const Size size = size_of(window);
     if (!file.isComplete()) throw Error{"the file is truncated"};
     const Imf::ChannelList& channels = file.header().channels();
     const ChannelNames names = choose_channels(channels);

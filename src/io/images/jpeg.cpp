@@ -33,15 +33,20 @@ private:
 
 }  // namespace
 
-DecodedImage decode_jpeg(ByteSpan bytes) {
+Size measure_jpeg(ByteSpan bytes) {
     const TurboJpeg jpeg{TJINIT_DECOMPRESS};
-    jpeg.check(tj3Set(jpeg, TJPARAM_SCANLIMIT, max_scans));
     jpeg.check(tj3DecompressHeader(jpeg, bytes.data(), bytes.size()));
     const Size size = checked_size(tj3Get(jpeg, TJPARAM_JPEGWIDTH), tj3Get(jpeg, TJPARAM_JPEGHEIGHT));
     if (tj3Get(jpeg, TJPARAM_ARITHMETIC) == 0 && size.area() > bytes.size() * max_pixels_per_byte) {
         throw Error{"the file is too short for " + to_string(size) + " pixels"};
     }
-    ByteImage codes{size};
+    return size;
+}
+
+DecodedImage decode_jpeg(ByteSpan bytes) {
+    ByteImage codes{measure_jpeg(bytes)};
+    const TurboJpeg jpeg{TJINIT_DECOMPRESS};
+    jpeg.check(tj3Set(jpeg, TJPARAM_SCANLIMIT, max_scans));
     jpeg.check(tj3Decompress8(jpeg, bytes.data(), bytes.size(), &codes.pixels[0].r, 0, TJPF_RGBA));
     return {std::move(codes)};
 }

@@ -37,6 +37,8 @@ public:
         advance_to(JXL_DEC_COLOR_ENCODING);
     }
 
+    [[nodiscard]] Size size() const { return size_; }
+
     DecodedImage decode() {
         JxlColorEncoding color{.transfer_function = JXL_TRANSFER_FUNCTION_UNKNOWN};  // Stays so with an ICC profile.
         JxlDecoderGetColorAsEncodedProfile(get(), JXL_COLOR_PROFILE_TARGET_ORIGINAL, &color);
@@ -155,6 +157,8 @@ Bytes write_pixels(const BasicImage<Pixel>& image, bool opaque, std::optional<in
 }
 
 }  // namespace
+
+Size measure_jpeg_xl(ByteSpan bytes) { return Decoder{bytes}.size(); }
 
 DecodedImage decode_jpeg_xl(ByteSpan bytes) { return Decoder{bytes}.decode(); }
 

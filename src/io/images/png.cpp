@@ -99,20 +99,31 @@ Bytes write_pixels(const BasicImage<Pixel>& codes, bool opaque) {
     return bytes;
 }
 
-}  // namespace
-
-DecodedImage decode_png(ByteSpan bytes) {
-    Png file{Png::Direction::read};
-    ByteSpan rest = bytes;
+/// Reads on from `rest` for as long as `file` lives.
+Size read_header(Png& file, ByteSpan& rest) {
+    const size_t file_size = rest.size();
     file.run([&] {
         png_set_read_fn(file.png, &rest, read_bytes);
         png_set_keep_unknown_chunks(file.png, PNG_HANDLE_CHUNK_NEVER, nullptr, -1);  // All but the pixels' own.
         png_read_info(file.png, file.info);
     });
     const Size size = checked_size(png_get_image_width(file.png, file.info), png_get_image_height(file.png, file.info));
-    if (png_get_rowbytes(file.png, file.info) * size.height > bytes.size() * max_deflate_ratio) {
+    if (png_get_rowbytes(file.png, file.info) * size.height > file_size * max_deflate_ratio) {
         throw Error{"the file is too short for " + to_string(size) + " pixels"};
     }
+    return size;
+}
+
+}  // namespace
+
+Size measure_png(ByteSpan bytes) {
+    Png file{Png::Direction::read};
+    return read_header(file, bytes);
+}
+
+DecodedImage decode_png(ByteSpan bytes) {
+    Png file{Png::Direction::read};
+    const Size size = read_header(file, bytes);
     if (png_get_bit_depth(file.png, file.info) == 16) return {read_pixels<WordImage>(file, size), 16};
     return {read_pixels<ByteImage>(file, size)};
 }

@@ -97,10 +97,12 @@ void write_runs(const Row& row, int channel, Bytes& bytes) {
     }
 }
 
-}  // namespace
+struct Header {
+    Size size;
+    bool top_first;
+};
 
-DecodedImage decode_radiance(ByteSpan bytes) {
-    Reader reader{bytes};
+Header read_header(Reader& reader) {
     for (std::string_view line = reader.line(); !line.empty(); line = reader.line()) {
         if (line.starts_with("FORMAT=") && line.find("rgbe") == std::string_view::npos) throw Error{"it is not RGBE"};
     }
@@ -110,7 +112,19 @@ DecodedImage decode_radiance(ByteSpan bytes) {
     int64_t height = 0;
     std::istringstream{std::string{reader.line()}} >> y_axis >> height >> x_axis >> width;
     if ((y_axis != "-Y" && y_axis != "+Y") || x_axis != "+X") throw Error{"its size must read \"-Y height +X width\""};
-    const Size size = checked_size(width, height);
+    return {checked_size(width, height), y_axis == "-Y"};
+}
+
+}  // namespace
+
+Size measure_radiance(ByteSpan bytes) {
+    Reader reader{bytes};
+    return read_header(reader).size;
+}
+
+DecodedImage decode_radiance(ByteSpan bytes) {
+    Reader reader{bytes};
+    const auto [size, top_first] = read_header(reader);
     // The best that a run can do is eight bytes for its pixels.
     if (size.area() / longest_run * 8 > bytes.size()) throw Error{"the file is truncated"};
 
@@ -118,7 +132,7 @@ DecodedImage decode_radiance(ByteSpan bytes) {
     Row row(size.width);
     for (uint32_t y = 0; y < size.height; ++y) {
         reader.read(row);
-        std::ranges::transform(row, &image.at(0, y_axis == "-Y" ? y : size.height - 1 - y), from_rgbe);
+        std::ranges::transform(row, &image.at(0, top_first ? y : size.height - 1 - y), from_rgbe);
     }
     return {std::move(image)};
 }

@@ -5,12 +5,17 @@
 
 namespace sconce::io {
 
-DecodedImage decode_webp(ByteSpan bytes) {
+Size measure_webp(ByteSpan bytes) {
     WebPBitstreamFeatures features{};
     if (WebPGetFeatures(bytes.data(), bytes.size(), &features) != VP8_STATUS_OK) throw Error{"the header is damaged"};
     if (features.has_animation != 0) throw Error{"it is an animation"};
-    ByteImage codes{checked_size(features.width, features.height)};
-    if (WebPDecodeRGBAInto(bytes.data(), bytes.size(), &codes.pixels[0].r, codes.size.area() * 4, features.width * 4) ==
+    return checked_size(features.width, features.height);
+}
+
+DecodedImage decode_webp(ByteSpan bytes) {
+    ByteImage codes{measure_webp(bytes)};
+    const Size size = codes.size;
+    if (WebPDecodeRGBAInto(bytes.data(), bytes.size(), &codes.pixels[0].r, size.area() * 4, size.width * 4) ==
         nullptr) {
         throw Error{"the file is truncated or damaged"};
     }

@@ -1,0 +1,59 @@
+// A glTF file as it was written: its JSON, and the bytes that the JSON refers to.
+#pragma once
+
+#include <map>
+
+#include "io/files.hpp"
+#include "io/json.hpp"
+
+namespace sconce::gltf {
+
+using io::ByteSpan;
+using io::Field;
+using io::Json;
+
+inline constexpr const char* draco_extension = "KHR_draco_mesh_compression";
+inline constexpr const char* instancing_extension = "EXT_mesh_gpu_instancing";
+inline constexpr const char* meshopt_extensions[] = {"EXT_meshopt_compression", "KHR_meshopt_compression"};
+
+inline constexpr size_t max_texcoord_sets = 32;
+
+/// Copies share their bytes, which never change.
+struct Asset {
+    Asset();
+    Asset(const Asset& other);
+    Asset& operator=(Asset&& other) noexcept;
+    ~Asset();
+
+    [[nodiscard]] Field root() const { return Field{*json}; }
+    /// Keeps `bytes` for as long as the asset lives.
+    ByteSpan keep(Bytes bytes);
+    /// The part of a buffer that an object names with "buffer", "byteOffset" and "byteLength".
+    [[nodiscard]] ByteSpan range(const Field& view) const;
+    /// The file of an item of "images".
+    [[nodiscard]] ByteSpan image(size_t index) const;
+    [[nodiscard]] bool is_required(std::string_view extension) const;
+
+    std::filesystem::path path;
+    std::unique_ptr<Json> json;
+    std::vector<ByteSpan> buffers;                         ///< empty where a buffer only stands in for compressed views
+    std::vector<ByteSpan> images;                          ///< empty where an image is in a buffer view
+    std::map<std::string, ByteSpan> attachments;           ///< by URI: files that unknown extensions refer to
+    std::map<std::filesystem::path, ByteSpan> side_files;  ///< all that were read, by canonical path
+
+private:
+    std::vector<std::shared_ptr<const Bytes>> storage_;
+};
+
+/// Whether Sconce knows all that the extension can refer to.
+bool is_known_extension(std::string_view name);
+
+/// Calls `visit` for each member named `key` at any depth, except in the user's own "extras".
+void for_each_member(Json& json, std::string_view key, const std::function<void(Json&)>& visit);
+
+// Errors give the cause, and leave it to the caller to name the file.
+void open(Asset& asset, Bytes file, const OpenOptions& options);
+Scene load(const Asset& asset, const SceneOptions& options);
+std::vector<std::filesystem::path> save(Asset asset, const std::filesystem::path& path);
+
+}  // namespace sconce::gltf

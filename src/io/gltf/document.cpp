@@ -1,0 +1,28 @@
+#include "io/gltf/asset.hpp"
+
+namespace sconce {
+namespace fs = std::filesystem;
+
+Document::Document(const fs::path& path, const OpenOptions& options) : asset_{std::make_unique<gltf::Asset>()} {
+    asset_->path = path;
+    Bytes file = read_file(path);
+    io::blaming(path.string(), [&] { gltf::open(*asset_, std::move(file), options); });
+}
+
+Document::~Document() = default;
+Document::Document(Document&&) noexcept = default;
+Document& Document::operator=(Document&&) noexcept = default;
+
+std::vector<std::string> Document::extensions() const {
+    std::vector<std::string> names;
+    for (const io::Field& name : asset_->root()["extensionsUsed"].items()) names.emplace_back(name.text());
+    return names;
+}
+
+Scene Document::scene(const SceneOptions& options) const {
+    return io::blaming(asset_->path.string(), [&] { return gltf::load(*asset_, options); });
+}
+
+Scene load_scene(const fs::path& path, const OpenOptions& options) { return Document{path, options}.scene(); }
+
+}  // namespace sconce

@@ -1,0 +1,19 @@
+#include "io/gltf/load.hpp"
+
+namespace sconce::gltf {
+
+Scene load(const Asset& asset, const SceneOptions& options) {
+    check_limits(asset);
+    const ArrayReader reader{asset};
+    Textures textures{asset};
+    Scene scene;
+    load_materials(asset.root(), textures, scene);
+    load_meshes(reader, options, scene);
+    load_lights_and_cameras(asset.root(), scene);
+    const std::vector<Index> node_places = load_nodes(reader, textures, scene);
+    load_animations(reader, node_places, scene);
+    textures.finish(scene, options.images);
+    return scene;
+}
+
+}  // namespace sconce::gltf
