@@ -40,12 +40,11 @@ uint32_t UniformRing::push(WGPUQueue queue, Bytes params) {
 Shared::Shared(WGPUDevice device)
     : device(device),
       queue(wgpuDeviceGetQueue(device)),
+      limits(limits_of(device)),
       has_f16(wgpuDeviceHasFeature(device, WGPUFeatureName_ShaderF16)),
       linear_clamp(create_clamping_sampler(device, WGPUFilterMode_Linear, WGPUMipmapFilterMode_Linear)),
       nearest_clamp(create_clamping_sampler(device, WGPUFilterMode_Nearest, WGPUMipmapFilterMode_Nearest)),
-      uniforms(device) {
-    wgpuDeviceGetLimits(device, &limits);
-}
+      uniforms(device) {}
 
 void Shared::throw_if_failed() {
     if (!error.empty()) throw Error{std::exchange(error, {})};

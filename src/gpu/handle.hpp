@@ -1,10 +1,10 @@
 // Owning references to WebGPU objects.
 #pragma once
 
-#include <sconce/gpu.hpp>
-
 #include <string_view>
 #include <utility>
+
+#include "gpu/dialect.hpp"
 
 namespace sconce::gpu {
 
@@ -53,8 +53,5 @@ public:
     /// The top left corner, of this size.
     [[nodiscard]] TextureRef corner(Size size) const { return {get(), {.size = size}}; }
 };
-
-/// A string as this webgpu.h takes it.
-inline WGPUStringView text(const char* string) { return {string, WGPU_STRLEN}; }
 
 }  // namespace sconce::gpu

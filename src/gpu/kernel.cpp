@@ -23,6 +23,7 @@ const ComputeProgram& Kernel::program(std::span<const Choice> variant) {
 }
 
 void Kernel::dispatch(WGPUCommandEncoder encoder, const Dispatch& call) {
+    if (!encoder) throw Error{"encoder is missing"};
     Shared& shared = context_->shared();
     const ComputeProgram& chosen = program(call.variant);
     WGPUBindGroup group = bind_groups_.get(*context_, chosen.compiled.groups.at(0), call.bindings);

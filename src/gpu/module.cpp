@@ -28,7 +28,7 @@ WGPUSamplerBindingType sampler_type(std::string_view type) {
 }
 
 /// `address_space` holds the words between var's angle brackets, and `type` those after the colon.
-WGPUBindGroupLayoutEntry describe(Words address_space, std::string_view name, Words type, WGPUShaderStage stages) {
+WGPUBindGroupLayoutEntry describe(Words address_space, std::string_view name, Words type, ShaderStages stages) {
     WGPUBindGroupLayoutEntry entry{.visibility = stages};
     bool is_written = false;
     if (address_space.empty() && type[0].starts_with("sampler")) {
@@ -53,16 +53,16 @@ WGPUBindGroupLayoutEntry describe(Words address_space, std::string_view name, Wo
     return entry;
 }
 
-WGPUShaderStage stages_of(std::string_view code) {
-    const auto stage = [&](const char* attribute, WGPUShaderStage bit) {
-        return code.find(attribute) == std::string_view::npos ? WGPUShaderStage{} : bit;
+ShaderStages stages_of(std::string_view code) {
+    const auto stage = [&](const char* attribute, ShaderStages bit) {
+        return code.find(attribute) == std::string_view::npos ? ShaderStages{} : bit;
     };
     return stage("@compute", WGPUShaderStage_Compute) | stage("@vertex", WGPUShaderStage_Vertex) |
            stage("@fragment", WGPUShaderStage_Fragment);
 }
 
 std::vector<GroupLayout> declared_groups(std::string_view code) {
-    const WGPUShaderStage stages = stages_of(code);
+    const ShaderStages stages = stages_of(code);
     std::vector<GroupLayout> groups;
     for (const std::string_view line : lines(code)) {
         if (!line.starts_with("@group(")) continue;

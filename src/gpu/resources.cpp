@@ -56,7 +56,7 @@ void write_texture(const Context& context, const TextureRef& texture, Bytes texe
     wgpuQueueWriteTexture(context.queue(), &target, texels.data(), texels.size(), &layout, &extent);
 }
 
-Buffer create_buffer(const Context& context, const char* label, size_t size, WGPUBufferUsage usage) {
+Buffer create_buffer(const Context& context, const char* label, size_t size, BufferUsages usage) {
     const uint64_t limit = context.shared().limits.maxBufferSize;
     if (size > limit) {
         throw Error{std::string{label} + " would take " + std::to_string(size >> 20) +
@@ -66,7 +66,7 @@ Buffer create_buffer(const Context& context, const char* label, size_t size, WGP
     return Buffer{wgpuDeviceCreateBuffer(context.device(), &descriptor)};
 }
 
-Buffer create_filled_buffer(const Context& context, const char* label, Bytes contents, WGPUBufferUsage usage) {
+Buffer create_filled_buffer(const Context& context, const char* label, Bytes contents, BufferUsages usage) {
     Buffer buffer = create_buffer(context, label, contents.size(), usage);
     write_buffer(context, buffer, contents);
     return buffer;

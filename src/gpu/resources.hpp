@@ -27,7 +27,7 @@ struct TextureOptions {
     Size size;
     WGPUTextureFormat format;
     /// Sampling and copying are always allowed.
-    WGPUTextureUsage usage = WGPUTextureUsage_StorageBinding;
+    TextureUsages usage = WGPUTextureUsage_StorageBinding;
     uint32_t mips = 1;
     uint32_t layers = 1;
 };
@@ -37,15 +37,17 @@ Texture create_texture(const Context& context, const TextureOptions& options);
 /// A 2D view of the one mip and layer.
 TextureView create_view(const TextureRef& texture);
 inline WGPUTexelCopyTextureInfo copy_location(const TextureRef& texture) {
-    return {
-        texture.texture, texture.mip, {texture.viewport.x, texture.viewport.y, texture.layer}, WGPUTextureAspect_All};
+    return {.texture = texture.texture,
+            .mipLevel = texture.mip,
+            .origin = {texture.viewport.x, texture.viewport.y, texture.layer},
+            .aspect = WGPUTextureAspect_All};
 }
 /// Fills the viewport from tightly packed rows in the texture's own format.
 void write_texture(const Context& context, const TextureRef& texture, Bytes texels);
 
 /// Copying to the buffer is always allowed.
-Buffer create_buffer(const Context& context, const char* label, size_t size, WGPUBufferUsage usage);
-Buffer create_filled_buffer(const Context& context, const char* label, Bytes contents, WGPUBufferUsage usage);
+Buffer create_buffer(const Context& context, const char* label, size_t size, BufferUsages usage);
+Buffer create_filled_buffer(const Context& context, const char* label, Bytes contents, BufferUsages usage);
 /// A storage buffer that can be bound even if `contents` is empty. Throws if it is too large for one binding.
 Buffer create_storage(const Context& context, const char* label, Bytes contents);
 void write_buffer(const Context& context, WGPUBuffer buffer, Bytes contents, size_t offset = 0);
