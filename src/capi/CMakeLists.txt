@@ -1,0 +1,1 @@
+sconce_add_layer(capi PUBLIC sconce::upscale)
