@@ -1,7 +1,10 @@
 # sconce_add_layer(NAME [PUBLIC libraries...] [PRIVATE libraries...])
-# Makes the current folder the library sconce::NAME, with its WGSL embedded.
+# Makes the current folder the library sconce::NAME, with its WGSL embedded. A browser gets none of native/.
 function(sconce_add_layer name)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+    if(EMSCRIPTEN)
+        list(FILTER sources EXCLUDE REGEX "/native/[^/]*$")
+    endif()
     add_library(sconce_${name} STATIC ${sources})
     add_library(sconce::${name} ALIAS sconce_${name})
     target_include_directories(sconce_${name} PUBLIC "${PROJECT_SOURCE_DIR}/include"
@@ -34,7 +37,6 @@ function(sconce_embed_shaders target)
             DEPFILE "${output}.d"
             VERBATIM)
         target_sources(${target} PRIVATE "${output}.cpp")
-        set_property(GLOBAL APPEND PROPERTY SCONCE_SHADERS "${output}.wgsl")
     endforeach()
     if(declarations)
         file(CONFIGURE OUTPUT "${generated}/${folder}/shaders.hpp" CONTENT
