@@ -13,9 +13,15 @@ include(cmake/layers.cmake)
 if(EMSCRIPTEN)
     add_compile_options(-fwasm-exceptions)
     add_link_options(-fwasm-exceptions)
+    # glm's package refuses a 32-bit target, though only its headers are used.
+    find_path(GLM_INCLUDE_DIR glm/glm.hpp NO_CMAKE_FIND_ROOT_PATH REQUIRED)
+    add_library(glm::glm-header-only INTERFACE IMPORTED GLOBAL)
+    target_include_directories(glm::glm-header-only INTERFACE "${GLM_INCLUDE_DIR}")
+else()
+    find_package(glm REQUIRED GLOBAL)
 endif()
 
-# The effects, which need nothing but WebGPU. A project that adds this folder gets only these.
+# The effects, which need only WebGPU and glm. A project that adds this folder gets only these.
 add_subdirectory(src/core)
 add_subdirectory(src/gpu)
 add_subdirectory(src/frame)
@@ -30,7 +36,6 @@ if(EMSCRIPTEN)
     return()
 endif()
 
-find_package(glm REQUIRED)
 add_subdirectory(src/image)
 add_subdirectory(src/scene)
 add_subdirectory(src/io)

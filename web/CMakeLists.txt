@@ -17,5 +17,5 @@ add_executable(sconce-web tests/host.c)
 set_target_properties(sconce-web PROPERTIES OUTPUT_NAME sconce SUFFIX .mjs C_STANDARD 99)
 target_compile_options(sconce-web PRIVATE -Wall -Wextra -Werror=strict-prototypes)
 target_link_libraries(sconce-web PRIVATE sconce::capi)
-target_link_options(sconce-web PRIVATE -sENVIRONMENT=web -sFILESYSTEM=0 -sMALLOC=emmalloc -sALLOW_MEMORY_GROWTH
+target_link_options(sconce-web PRIVATE -Wno-version-check -sENVIRONMENT=web -sFILESYSTEM=0 -sMALLOC=emmalloc -sALLOW_MEMORY_GROWTH
                     -sEXPORTED_FUNCTIONS=${functions} -sEXPORTED_RUNTIME_METHODS=JsValStore,UTF8ToString)

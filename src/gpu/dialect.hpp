@@ -9,6 +9,9 @@ using WGPUShaderSourceWGSL = WGPUShaderModuleWGSLDescriptor;
 using WGPUTexelCopyBufferLayout = WGPUTextureDataLayout;
 using WGPUTexelCopyTextureInfo = WGPUImageCopyTexture;
 #define WGPUSType_ShaderSourceWGSL WGPUSType_ShaderModuleWGSLDescriptor
+#define WGPUOptionalBool_False false
+#define WGPUOptionalBool_True true
+#define wgpuBindGroupAddRef wgpuBindGroupReference
 #define wgpuBufferAddRef wgpuBufferReference
 #define wgpuSamplerAddRef wgpuSamplerReference
 #define wgpuTextureAddRef wgpuTextureReference
