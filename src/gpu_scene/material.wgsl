@@ -15,6 +15,7 @@ const TRANSMISSION = 7u;
 // Above the bit of each role that has a texture.
 const MATERIAL_UNLIT = 0x100u;
 const MATERIAL_BLENDED = 0x200u;
+const MATERIAL_CASTS_SHADOWS = 0x400u;
 
 // Blended surfaces count as solid from this alpha up. `solid_alpha` in materials.hpp.
 const SOLID_ALPHA = 0.99;

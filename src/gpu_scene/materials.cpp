@@ -23,6 +23,7 @@ constexpr std::array<Role, role_count> roles{{
 
 constexpr uint32_t unlit_flag = 0x100;
 constexpr uint32_t blended_flag = 0x200;
+constexpr uint32_t casts_shadows_flag = 0x400;
 
 MaterialRecord factors_of(const Material& material) {
     const float amplitude = (material.ior - 1) / (material.ior + 1);
@@ -67,7 +68,8 @@ GpuMaterial::GpuMaterial(const Material& material, Textures& scene_textures, std
     may_be_clear = transmits || blended;
     may_have_holes = material.alpha_mode != AlphaMode::opaque;
     // Unlit meshes are often skies and backdrops, which would put the whole scene in shade.
-    casts_shadows = record.transmission <= 0.5f && !material.unlit;
+    casts_shadows = !material.unlit && record.transmission <= 0.5f && !(blended && material.base_color.a < 0.5f);
+    if (casts_shadows) record.flags |= casts_shadows_flag;
 }
 
 void list_images(const Material& material, std::vector<ImageUse>& uses) {

@@ -84,9 +84,14 @@ std::optional<gpu_scene::LightRecord> extract_sun(Image& panorama) {
     constexpr double ceiling_over_mean = 16;
     constexpr double min_share = 0.1;
     const double total = total_light(panorama);
-    const float ceiling = ceiling_over_mean * total / (4 * pi);
-    const Glare glare = find_glare(panorama, ceiling);
+    float ceiling = ceiling_over_mean * total / (4 * pi);
+    Glare glare = find_glare(panorama, ceiling);
     if (luminance(glare.lux) <= min_share * total) return std::nullopt;
+    // What is left behind casts no shadow, so it is measured against the sky without the sun.
+    for (int round = 0; round < 2; ++round) {
+        ceiling = ceiling_over_mean * std::max(total - luminance(glare.lux), 0.0) / (4 * pi);
+        glare = find_glare(panorama, ceiling);
+    }
 
     for (glm::vec4* pixel : glare.pixels) *pixel *= ceiling / luminance(*pixel);
     gpu_scene::LightRecord sun = gpu_scene::directional_light(glm::normalize(glare.direction), glare.lux);
