@@ -1,0 +1,145 @@
+#include "stage.hpp"
+
+namespace sconce::test {
+namespace {
+
+/// An equirectangular picture of `radiance(direction)`.
+Image panorama(Size size, const std::function<glm::vec3(glm::vec3)>& radiance) {
+    Image image{size};
+    for (uint32_t y = 0; y < size.height; ++y) {
+        for (uint32_t x = 0; x < size.width; ++x) {
+            const float polar = pi * (y + 0.5f) / size.height, azimuth = 2 * pi * ((x + 0.5f) / size.width - 0.5f);
+            const glm::vec3 direction{std::sin(polar) * std::sin(azimuth), std::cos(polar),
+                                      -std::sin(polar) * std::cos(azimuth)};
+            image.at(x, y) = {radiance(direction), 1};
+        }
+    }
+    return image;
+}
+
+RendererOptions under(const Image& sky, uint32_t side) {
+    RendererOptions options = plain(side);
+    options.environment = {.image = &sky};
+    return options;
+}
+
+Stage lightmapped_wall(const Image& lightmap, const Material& material = matte()) {
+    Stage stage;
+    Primitive wall = quad();
+    wall.texcoords.insert(wall.texcoords.begin(), std::vector<glm::vec2>(4, {0.9f, 0.9f}));
+    stage.add(wall, material);
+    stage.lightmap_images = {lightmap};
+    stage.materials[0].lightmap = Lightmap{{.sampler = {.wrap_u = Wrap::clamp, .wrap_v = Wrap::clamp}, .texcoord = 1}};
+    return stage;
+}
+
+TEST(Environment, EveryDirectionIsSeenReflectedAndGathered) {
+    // Radiance that is linear in the direction has an irradiance of pi (1 + 2/3 n).
+    const Image sky = panorama({128, 64}, [](glm::vec3 direction) { return 1.0f + direction; });
+    Stage stage;
+    stage.add(sphere(), matte());
+    stage.add(sphere(), metal(0), {.translation = {10, 10, 10}});
+    Renderer renderer{context(), stage, under(sky, 9)};
+    const auto seen = [&](glm::vec3 target, glm::vec3 side) {
+        renderer.draw({.camera = camera_at(look_at(target + 4.0f * side, target, 0.02f))});
+        return center(renderer.read_radiance());
+    };
+    for (const glm::vec3 side :
+         {glm::vec3{1, 0, 0}, {-1, 0, 0}, {0, 1, 0}, {0, -1, 0}, {0, 0, 1}, {0, 0, -1}, {0.6f, 0.48f, -0.64f}}) {
+        EXPECT_TRUE(is_near(seen({0, 0, 0}, side), 1.0f + side * 2.0f / 3.0f, 0.02f));
+        EXPECT_TRUE(is_near(seen({10, 10, 10}, side), 1.0f + side, 0.02f));
+        EXPECT_TRUE(is_near(seen({-30, 7, 19}, side), 1.0f - side, 0.03f));
+    }
+}
+
+TEST(Environment, ASunInItLightsShadowsAndLeavesTheFarSideAlone) {
+    const glm::vec3 sun = glm::normalize(glm::vec3{1, 0, 1});
+    constexpr float sky_radiance = 100, sun_radiance = 1e8f;
+    const Image sky = panorama({256, 128}, [&](glm::vec3 direction) {
+        return glm::vec3{sky_radiance + (glm::distance(direction, sun) < 0.02f ? sun_radiance : 0)};
+    });
+    // Four pixels on the horizon.
+    const float lux = 4 * sun_radiance * std::pow(pi / 128, 2.0f);
+
+    Stage stage;
+    stage.add(quad(), matte());
+    stage.add(quad(), matte(), {.translation = {2, 0, 2}, .scale = glm::dvec3{0.3}});
+    stage.add(quad(), matte(), {.translation = {0, 9, 0}, .rotation = facing(-sun)});
+    Renderer renderer{context(), stage, under(sky, 17)};
+    renderer.draw({.camera = front_camera()});
+    const Image wall = renderer.read_radiance();
+    EXPECT_NEAR(wall.at(1, 1).g / (sky_radiance + lux * sun.z / pi), 1, 0.01);
+    EXPECT_NEAR(center(wall).g / sky_radiance, 1, 0.02);
+
+    renderer.draw({.camera = camera_at(look_at(glm::vec3{0, 9, 0} - sun, {0, 9, 0}, 0.1f))});
+    EXPECT_NEAR(center(renderer.read_radiance()).g / sky_radiance, 1, 0.01);
+    renderer.reset_history();
+    renderer.draw({.camera = camera_at(look_at({0, -9, 0}, glm::vec3{0, -9, 0} + sun, 0.1f))});
+    EXPECT_NEAR(center(renderer.read_radiance()).g / sun_radiance, 1, 0.01);
+}
+
+TEST(Environment, BadPixelsCountAsBlack) {
+    Image sky{{64, 32}, glm::vec4{1}};
+    sky.at(3, 9) = glm::vec4{NAN};
+    sky.at(30, 16) = glm::vec4{INFINITY};
+    sky.at(50, 20) = glm::vec4{-1e6f};
+    Stage stage;
+    stage.add(sphere(), {.metallic = 0.5f, .roughness = 0.7f});
+    const auto [least, most] = extremes(shoot(stage, under(sky, 16)));
+    EXPECT_GT(least, 0.97);
+    EXPECT_LT(most, 1.01);
+}
+
+TEST(Environment, TheBuiltInSkyKeepsUpWithTheSun) {
+    const auto sky = [](std::optional<Sun> sun) {
+        return luminance(mean(shoot({}, {.output = {8, 8}, .upscaler = Upscaler::none, .sun = sun},
+                                    camera_at(look_at({0, 0, 0}, {1, 1, 0}, 1)))));
+    };
+    EXPECT_NEAR(sky({}), 1, 0.25);
+    EXPECT_NEAR(sky(Sun{.lux = 100'000}), 6000, 1500);
+}
+
+TEST(Lightmap, PiShadesToOneInTheCornerThatHoldsIt) {
+    Image lightmap{{8, 8}};
+    for (uint32_t i = 0; i < 16; ++i) lightmap.at(i % 4, i / 4) = glm::vec4{pi};
+    const Image image = shoot(lightmapped_wall(lightmap), plain(8));
+    EXPECT_NEAR(image.at(1, 1).g, 1, 0.003);
+    EXPECT_EQ(image.at(6, 1).g + image.at(1, 6).g + image.at(6, 6).g, 0);
+}
+
+TEST(Lightmap, BlackHidesTheSkyUnlessLightmapsAreOff) {
+    const Stage stage = lightmapped_wall(Image{{2, 2}});
+    EXPECT_EQ(extremes(shoot(stage, plain(8, 1))).second, 0);
+    EXPECT_NEAR(center(shoot(stage, plain(8, 1), front_camera(), {.features = {.lightmap = false}})).g, 1, 0.002);
+}
+
+TEST(Lightmap, HoldsSunlightAndLightsUnlitMaterials) {
+    const Stage stage =
+        lightmapped_wall(Image{{2, 2}, glm::vec4{1e5f * pi}}, {.base_color = glm::vec4{0.5f}, .unlit = true});
+    EXPECT_NEAR(center(shoot(stage, plain(8))).g, 5e4, 100);
+}
+
+TEST(Lightmap, ANodeReplacesItsMaterialsAndInstancesHaveTheirOwnRegions) {
+    Stage stage = lightmapped_wall(Image{{2, 2}, glm::vec4{100}});
+    Image& atlas = stage.lightmap_images.emplace_back(Size{16, 1}, glm::vec4{pi});
+    for (uint32_t x = 8; x < 16; ++x) atlas.at(x, 0) *= 3;
+    stage.nodes[0].lightmaps = {Lightmap{{.image = 1, .texcoord = 1}, 2}};
+    for (const float side : {0.0f, 1.0f}) {
+        stage.nodes[0].instances.push_back(
+            {Transform{.translation = {2 * side - 1, 0, 0}}.matrix(), {{0.5f, 0}, {0, 1}, {0.5f * side, 0}}, 1 + side});
+    }
+    const Image image = shoot(stage, plain(10), front_camera(2));
+    EXPECT_NEAR(image.at(2, 5).g, 2, 0.01);
+    EXPECT_NEAR(image.at(7, 5).g, 12, 0.05);
+}
+
+TEST(Lightmap, ABakedLightIsNotCountedTwice) {
+    Stage stage = lightmapped_wall(Image{{2, 2}, glm::vec4{pi}});
+    stage.add(Light{.type = LightType::directional, .intensity = pi});
+    EXPECT_NEAR(center(shoot(stage, plain(8))).g, 2, 0.005);
+    stage.nodes.back().settings.mode = LightMode::baked;
+    EXPECT_NEAR(center(shoot(stage, plain(8))).g, 1, 0.005);
+}
+
+}  // namespace
+}  // namespace sconce::test
