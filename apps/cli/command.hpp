@@ -26,6 +26,7 @@ public:
     virtual void run(const CommonOptions& common, Report& report) = 0;
 };
 
+std::unique_ptr<Command> make_convert();
 std::unique_ptr<Command> make_compare();
 std::unique_ptr<Command> make_info();
 

@@ -13,6 +13,7 @@ struct Entry {
 };
 
 constexpr Entry commands[] = {
+    {"convert", "Convert between .gltf and .glb, or between image formats", make_convert},
     {"compare", "Score an image against a reference", make_compare},
     {"info", "Describe a file, or the GPU", make_info},
 };

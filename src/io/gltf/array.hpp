@@ -47,11 +47,11 @@ struct Array {
     std::shared_ptr<const Bytes> storage;
 
     static Array owning(Format format, Bytes bytes, size_t stride);
-    /// Of floats or of 32-bit integers, in vectors or alone.
+    /// A copy of the elements, which are floats or vectors of floats unless `format` says otherwise.
     template <typename Element>
-    static Array of(std::span<const Element> elements, Component component = Component::float32) {
+    static Array of(std::span<const Element> elements, Format format = {.rows = sizeof(Element) / sizeof(float)}) {
         const auto* first = reinterpret_cast<const uint8_t*>(elements.data());
-        return owning({component, sizeof(Element) / 4}, {first, first + elements.size_bytes()}, sizeof(Element));
+        return owning(format, {first, first + elements.size_bytes()}, sizeof(Element));
     }
 
     [[nodiscard]] const uint8_t* element(size_t index) const { return data + index * stride; }

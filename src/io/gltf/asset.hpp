@@ -53,7 +53,12 @@ void for_each_member(Json& json, std::string_view key, const std::function<void(
 
 // Errors give the cause, and leave it to the caller to name the file.
 void open(Asset& asset, Bytes file, const OpenOptions& options);
+/// Refuses a file that would decode to too much, before any of it is allocated.
+void check_limits(const Asset& asset);
 Scene load(const Asset& asset, const SceneOptions& options);
+void change_meshes(Asset& asset, std::span<const MeshChange> changes);
+
+/// Errors name their file.
 std::vector<std::filesystem::path> save(Asset asset, const std::filesystem::path& path);
 
 }  // namespace sconce::gltf

@@ -23,6 +23,14 @@ Scene Document::scene(const SceneOptions& options) const {
     return io::blaming(asset_->path.string(), [&] { return gltf::load(*asset_, options); });
 }
 
+void Document::change_meshes(std::span<const MeshChange> changes) {
+    gltf::Asset changed{*asset_};
+    io::blaming(asset_->path.string(), [&] { gltf::change_meshes(changed, changes); });
+    *asset_ = std::move(changed);
+}
+
+std::vector<fs::path> Document::save(const fs::path& path) const { return gltf::save(*asset_, path); }
+
 Scene load_scene(const fs::path& path, const OpenOptions& options) { return Document{path, options}.scene(); }
 
 }  // namespace sconce

@@ -35,8 +35,6 @@ private:
 /// Scale, then rotation in radians, then offset, as in KHR_texture_transform.
 glm::mat3x2 uv_transform(glm::vec2 offset, float rotation, glm::vec2 scale);
 
-/// Refuses a file that would decode to too much, before any of it is allocated.
-void check_limits(const Asset& asset);
 void load_materials(const Field& root, Textures& textures, Scene& scene);
 void load_meshes(const ArrayReader& reader, const SceneOptions& options, Scene& scene);
 void load_lights_and_cameras(const Field& root, Scene& scene);

@@ -2,6 +2,8 @@
 
 #include <meshoptimizer.h>
 
+#include <algorithm>
+
 namespace sconce::gltf {
 namespace {
 
@@ -79,8 +81,8 @@ Bytes encode_meshopt_attributes(ByteSpan vertices, size_t stride) {
     return bytes;
 }
 
-Bytes encode_meshopt_triangles(std::span<const uint32_t> indices, size_t vertex_count) {
-    Bytes bytes(meshopt_encodeIndexBufferBound(indices.size(), vertex_count));
+Bytes encode_meshopt_triangles(std::span<const uint32_t> indices) {
+    Bytes bytes(meshopt_encodeIndexBufferBound(indices.size(), size_t{std::ranges::max(indices)} + 1));
     bytes.resize(meshopt_encodeIndexBuffer(bytes.data(), bytes.size(), indices.data(), indices.size()));
     return bytes;
 }

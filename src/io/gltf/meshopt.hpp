@@ -14,6 +14,6 @@ Bytes decode_meshopt(const Field& extension, ByteSpan compressed);
 
 // Without loss, and in the streams that both extensions allow. Triangles keep their order and winding.
 Bytes encode_meshopt_attributes(ByteSpan vertices, size_t stride);
-Bytes encode_meshopt_triangles(std::span<const uint32_t> indices, size_t vertex_count);
+Bytes encode_meshopt_triangles(std::span<const uint32_t> indices);
 
 }  // namespace sconce::gltf

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "io/gltf/load.hpp"
+#include "io/gltf/array.hpp"
 #include "io/gltf/meshopt.hpp"
 
 namespace sconce::gltf {

@@ -1,0 +1,180 @@
+#include "io/gltf/edit.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+
+#include "io/gltf/meshopt.hpp"
+
+namespace sconce::gltf {
+namespace {
+
+using Visitor = std::function<void(Json&)>;
+
+Index append(Json& list, Json item) {
+    list.push_back(std::move(item));
+    return list.size() - 1;
+}
+
+/// Gives the bytes a buffer of their own. Saving joins all buffers.
+Json add_range(Asset& asset, ByteSpan bytes) {
+    asset.buffers.push_back(bytes);
+    const Json length{{"byteLength", bytes.size()}};
+    return {{"buffer", append((*asset.json)["buffers"], length)}, {"byteLength", bytes.size()}};
+}
+
+Json add_placeholder(Asset& asset, size_t length, const char* meshopt) {
+    Json range = add_range(asset, {});
+    Json& buffer = (*asset.json)["buffers"].back();
+    buffer["extensions"][meshopt]["fallback"] = true;
+    buffer["byteLength"] = range["byteLength"] = length;
+    return range;
+}
+
+Index add_view(Asset& asset, const Array& array, const Storage& storage) {
+    const ByteSpan bytes{array.data, array.count * array.stride};
+    const bool compressed_only = storage.meshopt != nullptr && asset.is_required(storage.meshopt);
+    Json view = compressed_only ? add_placeholder(asset, bytes.size(), storage.meshopt)
+                                : add_range(asset, asset.keep({bytes.begin(), bytes.end()}));
+    if (storage.target != Target::none) view["target"] = storage.target;
+    if (storage.target == Target::vertices) view["byteStride"] = array.stride;
+    if (storage.meshopt != nullptr) {
+        const bool triangles = storage.target == Target::indices;
+        Bytes compressed =
+            triangles ? encode_meshopt_triangles(array.indices()) : encode_meshopt_attributes(bytes, array.stride);
+        Json extension = add_range(asset, asset.keep(std::move(compressed)));
+        extension["mode"] = triangles ? "TRIANGLES" : "ATTRIBUTES";
+        extension["byteStride"] = array.stride;
+        extension["count"] = array.count;
+        view["extensions"][storage.meshopt] = std::move(extension);
+    }
+    return append((*asset.json)["bufferViews"], std::move(view));
+}
+
+/// Of the stored numbers, whether normalized or not.
+template <typename Number>
+void set_bounds(Json& accessor, const Array& array) {
+    const Format& format = array.format;
+    std::vector<Number> least(format.numbers(), std::numeric_limits<Number>::max());
+    std::vector<Number> most(format.numbers(), std::numeric_limits<Number>::lowest());
+    for (size_t k = 0; k < format.numbers(); ++k) {
+        const size_t offset = k / format.rows * (format.size() / format.columns) + k % format.rows * sizeof(Number);
+        for (size_t i = 0; i < array.count; ++i) {
+            const auto number = io::load<Number>(array.element(i) + offset);
+            least[k] = std::min(least[k], number);
+            most[k] = std::max(most[k], number);
+        }
+    }
+    accessor["min"] = least;
+    accessor["max"] = most;
+}
+
+/// Follows `path` from `json`, where "*" stands for every item or member.
+void visit_path(Json& json, std::span<const std::string_view> path, const Visitor& visit) {
+    if (path.empty()) return visit(json);
+    if (path[0] == "*" && json.is_structured()) {
+        for (Json& child : json) visit_path(child, path.subspan(1), visit);
+    } else if (const auto child = json.find(path[0]); child != json.end()) {
+        visit_path(*child, path.subspan(1), visit);
+    }
+}
+
+void for_each_accessor_reference(Json& root, const Visitor& visit) {
+    static const std::vector<std::string_view> paths[] = {
+        {"meshes", "*", "primitives", "*", "indices"},
+        {"meshes", "*", "primitives", "*", "attributes", "*"},
+        {"meshes", "*", "primitives", "*", "targets", "*", "*"},
+        {"nodes", "*", "extensions", instancing_extension, "attributes", "*"},
+        {"skins", "*", "inverseBindMatrices"},
+        {"animations", "*", "samplers", "*", "input"},
+        {"animations", "*", "samplers", "*", "output"},
+    };
+    for (const auto& path : paths) visit_path(root, path, visit);
+}
+
+void for_each_view_reference(Json& root, const Visitor& visit) { for_each_member(root, "bufferView", visit); }
+
+/// One of the document's lists, and the way to all that refers to it.
+struct List {
+    const char* name;
+    void (*for_each_reference)(Json& root, const Visitor& visit);
+
+    [[nodiscard]] std::set<Index> unused(Json& root, std::set<Index> candidates) const {
+        for_each_reference(root, [&](const Json& reference) {
+            if (reference.is_number()) candidates.erase(reference.get<Index>());
+        });
+        return candidates;
+    }
+
+    void erase(Json& root, const std::set<Index>& dead) const {
+        if (dead.empty()) return;
+        Json kept = Json::array();
+        std::vector<Index> places;
+        for (Json& item : root[name]) {
+            const bool is_dead = dead.contains(places.size());
+            places.push_back(is_dead ? 0 : append(kept, std::move(item)));
+        }
+        root[name] = std::move(kept);
+        if (root[name].empty()) root.erase(name);
+        for_each_reference(root, [&](Json& reference) {
+            if (reference.is_number() && reference.get<Index>() < places.size())
+                reference = places[reference.get<Index>()];
+        });
+    }
+};
+
+void forget_contents(Json& accessor) {
+    for (const char* key : {"bufferView", "byteOffset", "sparse", "min", "max"}) accessor.erase(key);
+}
+
+}  // namespace
+
+Index add_view(Asset& asset, ByteSpan bytes) {
+    Json view = add_range(asset, bytes);
+    return append((*asset.json)["bufferViews"], std::move(view));
+}
+
+Index add_accessor(Asset& asset, const Array& array, const Json& model, std::optional<Storage> storage) {
+    Json accessor = model.is_object() ? model : Json::object();
+    forget_contents(accessor);
+    accessor["type"] = array.format.type();
+    accessor["componentType"] = array.format.component;
+    accessor["count"] = array.count;
+    if (array.format.normalized) accessor["normalized"] = true;
+    if (model.contains("min")) {
+        with_type(array.format.component, [&](auto number) { set_bounds<decltype(number)>(accessor, array); });
+    }
+    if (storage) accessor["bufferView"] = add_view(asset, array, *storage);
+    return append((*asset.json)["accessors"], std::move(accessor));
+}
+
+bool can_renumber(const Asset& asset) {
+    return std::ranges::all_of(asset.root()["extensionsUsed"].items(), [](const Field& field) {
+        const std::string_view name = field.text();
+        return is_known_extension(name) || name.starts_with("KHR_materials_") || name.starts_with("EXT_texture_");
+    });
+}
+
+void remove_unused(Asset& asset, const std::set<Index>& accessors, std::set<Index> views) {
+    constexpr List accessor_list{"accessors", for_each_accessor_reference};
+    constexpr List view_list{"bufferViews", for_each_view_reference};
+    Json& root = *asset.json;
+    const std::set<Index> dead_accessors = accessor_list.unused(root, accessors);
+    for (const Index index : dead_accessors) {
+        Json& accessor = root["accessors"][index];
+        for_each_view_reference(accessor, [&](const Json& view) {
+            if (view.is_number() && view.get<Index>() < root.at("bufferViews").size()) views.insert(view.get<Index>());
+        });
+        forget_contents(accessor);
+    }
+    const std::set<Index> dead_views = view_list.unused(root, views);
+    if (can_renumber(asset)) {
+        accessor_list.erase(root, dead_accessors);
+        view_list.erase(root, dead_views);
+    } else if (!dead_views.empty()) {
+        const Json empty = add_range(asset, asset.keep(Bytes(1)));
+        for (const Index index : dead_views) root["bufferViews"][index] = empty;
+    }
+}
+
+}  // namespace sconce::gltf
