@@ -1,14 +1,10 @@
 #include "frame_times.hpp"
 
 namespace sconce::cli {
-namespace {
-
 double median(std::vector<double> values) {
     std::ranges::sort(values);
     return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
 }
-
-}  // namespace
 
 double FrameTimes::add(std::span<const gpu::PassTime> passes) {
     if (passes.empty()) return 0;

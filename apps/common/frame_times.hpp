@@ -7,6 +7,8 @@
 
 namespace sconce::cli {
 
+double median(std::vector<double> values);
+
 /// Medians over the frames added, in milliseconds.
 class FrameTimes {
 public:

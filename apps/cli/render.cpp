@@ -1,0 +1,181 @@
+#include <sconce/interior.hpp>
+#include <sconce/resolution_controller.hpp>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "camera.hpp"
+#include "command.hpp"
+#include "frame_times.hpp"
+#include "view_options.hpp"
+
+namespace sconce::cli {
+namespace {
+
+constexpr std::array missing_features{"ao", "ssr", "ssgi", "probe-grid", "reflection-probes"};
+constexpr uint32_t frames_to_find_a_size = 64;
+
+void report_times(const FrameTimes& times, Report& report) {
+    if (times.empty()) return;
+    report.line("GPU time of a frame, in ms (median):");
+    for (const auto& [label, milliseconds] : times.passes()) {
+        report.set("passes", label, milliseconds);
+        report.line(fmt::format("  {:<28}{:>10.3f}", label, milliseconds));
+    }
+    report.set("frame_ms", times.total());
+    report.line(fmt::format("  {:<28}{:>10.3f}", "whole frame", times.total()));
+}
+
+class Render : public Command {
+public:
+    void declare(Arguments& arguments) override {
+        arguments.path("SCENE", scene_, "A .gltf or .glb file (the built-in interior)");
+        arguments.path("-o,--output", output_, "The picture; .exr and .hdr hold linear radiance").required();
+        arguments.size("--size", options_.output, "Of the picture (1280x720)");
+        arguments.number("--frames", frames_, 1, 1'000'000, "How many to draw (until the picture settles)");
+        arguments.number("--time", seconds_, 0.0, 1e9, "Where animations stand, in seconds (0)");
+        camera_.declare(arguments);
+        lights_.declare(arguments);
+        declare_upscaling(arguments);
+        declare_look(arguments);
+        declare_features(arguments);
+        arguments.examples({
+            "sconce render -o interior.png --camera dining",
+            "sconce render sponza.gltf -o 4k.png --size 3840x2160 --quality performance --sun 1,4,1,100000",
+            "sconce render room.glb -o radiance.exr --eye 2,1.6,3 --target 0,1,0 --env studio.hdr",
+        });
+    }
+
+    void run(const CommonOptions& common, Report& report) override {
+        if (reference_) throw UsageError{"--reference: this version has no path tracer"};
+        check_image_output(output_);
+        const Scene scene = scene_.empty() ? interior_scene() : load_scene(scene_, common.open);
+        const Camera camera = camera_of(camera_.viewpoint(scene, seconds_, options_.output), options_.output);
+        options_.environment = lights_.load_environment();
+        options_.sun = lights_.sun();
+        options_.max_input = input_size(options_.output, quality_);
+
+        const Device device = open_device(common, report);
+        Renderer renderer{device.context(), scene, options_};
+        for (const std::string& text : renderer.notices()) notice(text);
+        renderer.settings() = settings_;
+        const uint32_t frames =
+            frames_.value_or(renderer.settle_frames() + (target_milliseconds_ ? frames_to_find_a_size : 0));
+        report_times(report.timed([&] { return draw(device.context(), renderer, camera, frames); }), report);
+
+        const auto format = image_format_of(output_);
+        const bool linear = format == ImageFormat::exr || format == ImageFormat::radiance;
+        write_image(output_, linear ? renderer.read_radiance() : renderer.read_picture());
+
+        const std::string size = to_string(options_.output), input = to_string(renderer.targets().color.size());
+        report.set("output", output_.string());
+        report.set("size", size);
+        report.set("input_size", input);
+        report.set("frames", frames);
+        report.line(fmt::format("Wrote {} ({}{}, {} frame{}, {:.1f} s)", output_.string(), size,
+                                size == input ? "" : " from " + input, frames, frames == 1 ? "" : "s",
+                                report.seconds()));
+    }
+
+private:
+    void declare_upscaling(Arguments& arguments) {
+        arguments.choice<Quality>("--quality", quality_,
+                                  {{"native", Quality::native},
+                                   {"quality", Quality::quality},
+                                   {"balanced", Quality::balanced},
+                                   {"performance", Quality::performance},
+                                   {"ultra-performance", Quality::ultra_performance}},
+                                  "Draw at 1 (the default), 1/1.5, 1/1.7, 1/2 or 1/3 of the size");
+        arguments.choice<Upscaler>(
+            "--upscaler", options_.upscaler,
+            {{"temporal", Upscaler::temporal}, {"spatial", Upscaler::spatial}, {"bilinear", Upscaler::bilinear}},
+            "How to reach the size (temporal)");
+        arguments.number("--sharpness", settings_.sharpness, 0.0f, 1.0f, "From 0 (the default) to 1");
+        arguments.number("--target-ms", target_milliseconds_, 0.001f, 1e6f,
+                         "Draw smaller, down to 1/3, to fit this GPU time a frame");
+        arguments.flag("--upscale-before-post", options_.upscale_before_post,
+                       "Run a spatial or bilinear upscaler before tone mapping");
+        arguments.flag("--half-size-transparents", options_.half_size_transparents,
+                       "Shade blended surfaces at half size, with 540 rows at least");
+    }
+
+    void declare_look(Arguments& arguments) {
+        arguments.choice<ToneMapping>("--tone-mapping", settings_.tone_mapping,
+                                      {{"neutral", ToneMapping::neutral},
+                                       {"agx", ToneMapping::agx},
+                                       {"aces", ToneMapping::aces},
+                                       {"none", ToneMapping::none}},
+                                      "The curve for display (neutral)");
+        arguments.number("--exposure", settings_.exposure, 1e-12f, 1e12f, "Scale radiance by this (the eye adapts)");
+        const std::vector<std::string> views = render_views();
+        arguments.option("--view", "NAME", fmt::format("What to show: {}", fmt::join(views, ", ")),
+                         [this, views](const std::string& text) { settings_.view = views[parse_choice(text, views)]; });
+        arguments.option("--texture-budget", "MIB", "Shrink material textures to fit (1024)",
+                         [this](const std::string& text) {
+                             options_.texture_budget_bytes = size_t(parse_number(text, 1, 1 << 20, true)) << 20;
+                         });
+    }
+
+    void declare_features(Arguments& arguments) {
+        arguments.option("--with", "LIST", "Switch on: shadows, lightmap (both are on)",
+                         [this](const std::string& list) { switch_features(list, true); });
+        arguments.option("--without", "LIST", "Switch off the same",
+                         [this](const std::string& list) { switch_features(list, false); });
+        const Option reference = arguments.flag("--reference", reference_, "Path trace (not in this version)");
+        arguments.option("--samples", "N", "For --reference", [](const std::string&) {}).needs(reference);
+    }
+
+    void switch_features(const std::string& list, bool enabled) {
+        for (const std::string& name : split_list(list)) {
+            if (std::ranges::find(missing_features, name) != missing_features.end()) {
+                if (enabled) throw UsageError{"this version has no " + name};
+                continue;
+            }
+            try {
+                settings_.features.set(name, enabled);
+            } catch (const Error& error) {
+                throw UsageError{error.what()};
+            }
+        }
+    }
+
+    FrameTimes draw(Context& context, Renderer& renderer, const Camera& camera, uint32_t frames) const {
+        std::optional<ResolutionController> controller;
+        if (target_milliseconds_) {
+            if (!wgpuDeviceHasFeature(context.device(), WGPUFeatureName_TimestampQuery))
+                throw Error{"--target-ms needs an adapter with timestamp queries"};
+            const float room = 3.0f * float(options_.max_input.width) / float(options_.output.width);
+            controller.emplace(
+                ResolutionControllerOptions{options_.max_input, *target_milliseconds_, 1, std::max(room, 1.0f)});
+        }
+        gpu::Timer timer{context};
+        FrameTimes times;
+        Progress progress{"Rendering"};
+        for (uint32_t i = 0; i < frames; ++i) {
+            const Size input = controller ? controller->input_size() : options_.max_input;
+            renderer.draw({.camera = camera, .time_seconds = seconds_, .input = input});
+            const double milliseconds = times.add(timer.collect());
+            if (controller) controller->report(input, float(milliseconds));
+            progress.set(double(i + 1) / frames);
+        }
+        return times;
+    }
+
+    std::filesystem::path scene_;
+    std::filesystem::path output_;
+    std::optional<uint32_t> frames_;
+    double seconds_ = 0;
+    CameraOptions camera_;
+    LightOptions lights_;
+    Quality quality_ = Quality::native;
+    std::optional<float> target_milliseconds_;
+    RendererOptions options_{.output = {1280, 720}};
+    RenderSettings settings_;
+    bool reference_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_render() { return std::make_unique<Render>(); }
+
+}  // namespace sconce::cli
