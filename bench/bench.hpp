@@ -9,6 +9,7 @@ namespace sconce::bench {
 struct Options {
     uint32_t frames = 160;            ///< to time, after the warm-up
     std::filesystem::path sequences;  ///< recorded frames to use in place of the built-in interior's
+    std::filesystem::path scene;      ///< a glTF file or a folder of them; empty: the built-in interior
 };
 
 struct Work {
@@ -26,5 +27,7 @@ void report(measure::Run& run, const std::string& name, const cli::FrameTimes& t
             const std::string& note = {});
 
 void copy(measure::Run& run, const Options& options);
+void upscale(measure::Run& run, const Options& options);
+void render(measure::Run& run, const Options& options);
 
 }  // namespace sconce::bench

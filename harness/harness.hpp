@@ -6,7 +6,17 @@
 namespace sconce::harness {
 
 struct Options {
-    std::filesystem::path pictures;  ///< a folder for difference pictures; empty: none
+    std::filesystem::path scene;  ///< a glTF file or a folder of them; empty: the built-in interior
+    uint32_t seed = 0;
+    Size size{960, 540};
+    uint32_t frames = 48;
+    uint32_t samples = 64;            ///< for each pixel of a reference
+    std::filesystem::path pictures;   ///< a folder for difference pictures; empty: none
+    std::filesystem::path exports;    ///< a folder for sequences; empty: none
+    std::filesystem::path sequences;  ///< recorded frames to score in place of scenes
 };
+
+void upscale_scenes(measure::Run& run, const Options& options);
+void upscale_sequences(measure::Run& run, const Options& options);
 
 }  // namespace sconce::harness
