@@ -26,12 +26,9 @@ public:
     virtual void run(const CommonOptions& common, Report& report) = 0;
 };
 
-<<<<<<< HEAD
-std::unique_ptr<Command> make_convert();
-=======
 std::unique_ptr<Command> make_render();
 std::unique_ptr<Command> make_upscale();
->>>>>>> 32a430c (Add sconce render and sconce upscale)
+std::unique_ptr<Command> make_convert();
 std::unique_ptr<Command> make_compare();
 std::unique_ptr<Command> make_info();
 
