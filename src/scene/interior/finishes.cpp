@@ -110,9 +110,9 @@ void add_finishes(Scene& scene) {
     set(Finish::brass, "brass", metal(0xe9c277, 0.3f));
     set(Finish::iron, "iron", plain(0x1b1c1e, 0.4f));
     set(Finish::glass, "glass", two_sided({.metallic = 0, .roughness = 0.05f, .transmission = 1}));
-    set(Finish::lampshade, "lampshade", two_sided(glowing(0xffc27a, 70)));
-    set(Finish::bulb, "bulb", glowing(0xffd9a0, 400));
-    set(Finish::embers, "embers", glowing(0xff6a1a, 60));
+    set(Finish::lampshade, "lampshade", two_sided(glowing(0xffb866, 26)));
+    set(Finish::bulb, "bulb", glowing(0xffd9a0, 120));
+    set(Finish::embers, "embers", glowing(0xff6a1a, 22));
 }
 
 }  // namespace sconce::interior

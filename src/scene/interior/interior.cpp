@@ -39,7 +39,7 @@ void add_camera(Scene& scene, const std::string& name, vec3 eye, vec3 target, fl
 void add_sun(Scene& scene) {
     scene.nodes.emplace_back(looking("sun", {-1, 0.56f, 0.3f}, {})).light = Index(scene.lights.size());
     scene.lights.push_back(
-        {.name = "sun", .type = LightType::directional, .color = {1, 0.84f, 0.62f}, .intensity = 600});
+        {.name = "sun", .type = LightType::directional, .color = {1, 0.72f, 0.42f}, .intensity = 90});
 }
 
 void add_stacks(Scene& scene) {
@@ -93,7 +93,7 @@ void add_library(Scene& scene) {
 
     add_stacks(scene);
     add_fireside(scene);
-    chandelier(0.62f, 1.75f, 110).place(scene, "chandelier", {at({0, library_size.y, middle})});
+    chandelier(0.62f, 2, 110).place(scene, "chandelier", {at({0, library_size.y, middle})});
     add_armillary_sphere(scene, at({-1.85f, 0, 6.1f}, 20));
     potted_palm(2.1f).place(scene, "palm", {at({2.4f, 0, 8.9f}), at({-2.2f, 0, dining_z - 2.2f}, 70)});
 
@@ -167,7 +167,7 @@ Scene interior_scene() {
     add_library(scene);
     add_corridor(scene);
     add_dining_room(scene);
-    add_camera(scene, "library", {-0.55f, 1.65f, 9.9f}, {0.2f, 2.05f, 0}, 56);
+    add_camera(scene, "library", {-0.75f, 1.6f, 10.1f}, {0.45f, 2.0f, 0}, 54);
     add_camera(scene, "fireside", {-1.3f, 1.35f, 7.6f}, {2.4f, 1.35f, 4.2f}, 52);
     add_camera(scene, "gallery", {1.3f, 4.55f, 0.75f}, {-0.7f, 1.6f, 6.5f}, 62);
     add_camera(scene, "corridor", {0.25f, 1.5f, -0.3f}, {-0.1f, 1.4f, -9}, 62);

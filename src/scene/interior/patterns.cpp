@@ -110,7 +110,7 @@ Texel herringbone(vec2 uv) {
     const int plank = wrapped(start.x, cells) * cells + wrapped(start.y, cells);
     const vec2 local = (across ? within : vec2{within.y, within.x}) + vec2{step, 0};
 
-    static const vec3 dark = rgb(0x7d5030), light = rgb(0xb5834f);
+    static const vec3 dark = rgb(0x7a4c18), light = rgb(0xb58232);
     const float figure = grain(local / vec2{12, 4}, 3 * plank);
     const float face = smoothstep(0.0f, 0.045f, std::min({local.x, length - local.x, local.y, 1 - local.y}));
     const vec3 wood = mix(dark, light, random(plank)) * (1.12f - 0.45f * figure);
