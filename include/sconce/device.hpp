@@ -11,6 +11,8 @@ namespace sconce {
 struct DeviceOptions {
     std::string adapter;            ///< part of an adapter's name, in any case; empty: the fastest kind there is
     bool optional_features = true;  ///< half floats, timestamps and BC textures, where the adapter has them
+    /// Half floats on a software adapter too. They only slow it down, so this is for testing them.
+    bool emulated_f16 = false;
 };
 
 struct AdapterInfo {

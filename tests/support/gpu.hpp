@@ -14,7 +14,7 @@ namespace sconce::test {
 inline Context& context(bool optional_features = true) {
     static Device* devices[2];
     Device*& device = devices[optional_features];
-    if (!device) device = new Device{{.optional_features = optional_features}};
+    if (!device) device = new Device{{.optional_features = optional_features, .emulated_f16 = true}};
     return device->context();
 }
 

@@ -91,6 +91,7 @@ void Device::State::open(const DeviceOptions& options) {
     std::vector<WGPUFeatureName> features;
     for (const auto& [feature, name] : optional_features) {
         if (!options.optional_features || !wgpuAdapterHasFeature(adapter.handle, feature)) continue;
+        if (feature == WGPUFeatureName_ShaderF16 && adapter.info.is_software && !options.emulated_f16) continue;
         features.push_back(feature);
         adapter.info.features.emplace_back(name);
     }
