@@ -25,7 +25,11 @@ fn direct_light(in: Varyings, point: SurfacePoint, brdf: Brdf, normal_variance: 
             if dot(incident.direction, brdf.normal) * max_channel(incident.illuminance) <= 0.0 {
                 continue;
             }
-            let illuminance = incident.illuminance * light_visibility(light, incident.direction, position, point);
+            let visibility = light_visibility(light, incident.direction, position, point);
+            if visibility == 0.0 {
+                continue;
+            }
+            let illuminance = incident.illuminance * visibility;
             // A half vector turns half as far as the direction to the light.
             let source_variance = 0.25 * light.angular_radius * light.angular_radius;
             let reflected = evaluate_brdf(brdf, incident.direction, normal_variance + source_variance);

@@ -5,10 +5,7 @@
 namespace sconce::render {
 namespace {
 
-struct Sphere {
-    glm::vec3 center;
-    float radius;
-};
+using Sphere = LightClusters::Sphere;
 
 /// Around all that the light reaches. One with no range reaches everything, however faintly.
 Sphere reach(const gpu_scene::LightRecord& light) {
@@ -25,10 +22,10 @@ glm::vec4 normalized(glm::vec4 plane) { return plane / glm::length(glm::vec3{pla
 
 void LightClusters::assign(std::span<const gpu_scene::LightRecord> lights, const View& view) {
     std::ranges::fill(masks, 0);
-    std::vector<Sphere> spheres;
+    spheres_.clear();
     float farthest = 0;
     for (const gpu_scene::LightRecord& light : lights) {
-        const auto [center, radius] = spheres.emplace_back(reach(light));
+        const auto [center, radius] = spheres_.emplace_back(reach(light));
         if (std::isfinite(radius)) farthest = std::max(farthest, glm::dot(center - view.eye, view.forward) + radius);
     }
     if (farthest > 0) first_slab_depth = farthest / std::exp2((slab_count - 1) / slabs_per_octave);
@@ -46,9 +43,9 @@ void LightClusters::assign(std::span<const gpu_scene::LightRecord> lights, const
             // The outermost slabs are open on their outer sides.
             const glm::vec4 start = slab == 0 ? glm::vec4{0} : boundary(axis, slab);
             const glm::vec4 end = slab + 1 == slab_count ? glm::vec4{0} : -boundary(axis, slab + 1);
-            for (uint32_t light = 0; light < spheres.size(); ++light) {
-                const glm::vec4 center{spheres[light].center, 1};
-                if (std::min(glm::dot(start, center), glm::dot(end, center)) >= -spheres[light].radius)
+            for (uint32_t light = 0; light < spheres_.size(); ++light) {
+                const glm::vec4 center{spheres_[light].center, 1};
+                if (std::min(glm::dot(start, center), glm::dot(end, center)) >= -spheres_[light].radius)
                     masks[(axis * slab_count + slab) * words + light / 32] |= 1u << (light % 32);
             }
         }

@@ -13,7 +13,12 @@ namespace sconce::render {
 /// On each axis; SLABS in direct_light.wgsl.
 inline constexpr uint32_t slab_count = 32;
 
-struct LightClusters {
+class LightClusters {
+public:
+    struct Sphere {
+        glm::vec3 center;
+        float radius;
+    };
     static constexpr float slabs_per_octave = 4;
 
     explicit LightClusters(size_t light_count) : words((light_count + 31) / 32), masks(3 * slab_count * words) {}
@@ -22,6 +27,9 @@ struct LightClusters {
     uint32_t words;               ///< in one mask
     std::vector<uint32_t> masks;  ///< by axis, then slab
     float first_slab_depth = 1;
+
+private:
+    std::vector<Sphere> spheres_;
 };
 
 }  // namespace sconce::render

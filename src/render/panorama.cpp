@@ -64,16 +64,21 @@ Glare find_glare(Image& panorama, float ceiling) {
 
 }  // namespace
 
-Image built_in_sky(float brightness) {
-    const glm::vec3 zenith{0.62f, 0.84f, 1.3f};
-    const glm::vec3 horizon{1.3f, 1.3f, 1.3f};
-    const glm::vec3 ground{0.46f, 0.42f, 0.37f};
+Image built_in_sky(float brightness, glm::vec3 towards_sun) {
+    const glm::vec3 zenith{0.36f, 0.54f, 0.95f};
+    const glm::vec3 horizon{0.85f, 0.88f, 0.92f};
+    const glm::vec3 ground{0.3f, 0.27f, 0.24f};
+    const glm::vec3 glow{3.3f, 2.9f, 2.3f};
 
-    Image sky{{1, 256}};
+    Image sky{{64, 128}};
     for (uint32_t y = 0; y < sky.size.height; ++y) {
-        const float height = direction_of(0, y, sky.size).y;
-        const float haze = std::exp(height > 0 ? -4 * height : 16 * height);
-        sky.at(0, y) = {glm::mix(height > 0 ? zenith : ground, horizon, haze) * brightness, 1};
+        for (uint32_t x = 0; x < sky.size.width; ++x) {
+            const glm::vec3 direction = direction_of(x, y, sky.size);
+            const float height = direction.y;
+            const glm::vec3 air = glm::mix(zenith, horizon, std::exp(-4 * std::max(height, 0.0f))) +
+                                  glow * std::exp(7 * (glm::dot(direction, towards_sun) - 1));
+            sky.at(x, y) = {glm::mix(ground, air, std::exp(16 * std::min(height, 0.0f))) * brightness, 1};
+        }
     }
     return sky;
 }

@@ -5,8 +5,9 @@
 
 namespace sconce::render {
 
-/// A clear day without its sun, above warm grey ground. The upper half's radiance is about `brightness`.
-Image built_in_sky(float brightness);
+/// A hazy day above warm grey ground. It has no sun, but a wide glow around that unit direction, which gives shape to
+/// what it lights. The upper half's mean radiance is about `brightness`.
+Image built_in_sky(float brightness, glm::vec3 towards_sun);
 
 /// Over the sphere.
 float mean_luminance(const Image& panorama);

@@ -155,9 +155,11 @@ void Post::stretch(WGPUCommandEncoder encoder, const SpatialInputs& inputs, cons
 
 void Post::tone_map(WGPUCommandEncoder encoder, const PostInputs& inputs, const TextureRef& output) {
     const RenderSettings& settings = inputs.settings;
+    // The neutral curve subtracts from every colour, so the eye opens further to keep middle grey where others put it.
+    const float adapted = settings.tone_mapping == ToneMapping::neutral ? 1.4f : 1;
+    const float scale = radiance_scale_ * settings.exposure.value_or(adapted);
     const ToneMapParams params = inputs.view.is_radiance()
-                                     ? ToneMapParams{output.size(), radiance_scale_ * settings.exposure.value_or(1),
-                                                     !settings.exposure, settings.tone_mapping}
+                                     ? ToneMapParams{output.size(), scale, !settings.exposure, settings.tone_mapping}
                                      : ToneMapParams{output.size(), 1, false, ToneMapping::none};
     tone_map_.dispatch(encoder,
                        {.params = params,

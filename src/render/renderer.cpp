@@ -78,10 +78,10 @@ struct Renderer::State {
         : context(context),
           upscaler(options.upscaler),
           max_input(options.max_input),
+          surroundings(context, options, gpu_scene::posed_lights(source, rest_pose(source), {})),
           post(context, options),
           scene(context, source, options.texture_budget_bytes, notices),
           scale(scene),
-          surroundings(context, options, scene.lights()),
           passes(context, scene, surroundings, scale, options, notices),
           pre_exposure(context, typical_radiance(scene, surroundings, scale)) {}
 
@@ -100,10 +100,10 @@ struct Renderer::State {
     RenderSettings settings;
     std::vector<std::string> notices;
 
+    Surroundings surroundings;  ///< first, so that the GPU filters it while the scene is prepared
     Post post;
     gpu_scene::GpuScene scene;
     SceneScale scale;
-    Surroundings surroundings;
     ScenePasses passes;
     PreExposure pre_exposure;
 

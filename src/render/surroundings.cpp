@@ -2,6 +2,8 @@
 
 #include <glm/gtc/type_ptr.hpp>
 
+#include <ranges>
+
 #include "gpu/checks.hpp"
 #include "gpu/commands.hpp"
 #include "lighting/image_based.hpp"
@@ -23,20 +25,21 @@ LightRecord checked(const Sun& sun) {
     return gpu_scene::directional_light(direction, glm::vec3{sun.lux});
 }
 
-float brightest_sun(std::span<const LightRecord> lights) {
-    float lux = 0;
-    for (const LightRecord& light : lights) {
-        if (light.is_directional()) lux = std::max(lux, luminance(light.intensity));
+/// With none, a dark one above and to the right of a default view.
+LightRecord brightest_sun(std::initializer_list<std::span<const LightRecord>> lists) {
+    LightRecord sun = gpu_scene::directional_light({0.55f, 0.75f, 0.35f}, glm::vec3{0});
+    for (const LightRecord& light : lists | std::views::join) {
+        if (light.is_directional() && luminance(light.intensity) > luminance(sun.intensity)) sun = light;
     }
-    return lux;
+    return sun;
 }
 
-Image panorama_of(const Environment& environment, float sun_lux) {
+Image panorama_of(const Environment& environment, const LightRecord& sun) {
     if (environment.image) {
         if (environment.image->size.empty()) throw Error{"environment.image has no pixels"};
         return gpu_scene::without_bad_values(*environment.image);
     }
-    if (!environment.color) return built_in_sky(std::max(1.0f, sky_radiance_per_lux * sun_lux));
+    if (!environment.color) return built_in_sky(std::max(1.0f, sky_radiance_per_lux * luminance(sun.intensity)), -sun.axis);
     for (const float channel : *environment.color) gpu::check_range("environment.color", channel, 0, max_light);
     return Image{{1, 1}, {glm::make_vec3(environment.color->data()), 1}};
 }
@@ -46,7 +49,7 @@ Image panorama_of(const Environment& environment, float sun_lux) {
 Surroundings::Surroundings(Context& context, const RendererOptions& options, std::span<const LightRecord> scene_lights)
     : panorama_sampler(lighting::create_panorama_sampler(context)) {
     if (options.sun && options.sun->lux != 0) suns.push_back(checked(*options.sun));
-    Image image = panorama_of(options.environment, std::max(brightest_sun(suns), brightest_sun(scene_lights)));
+    Image image = panorama_of(options.environment, brightest_sun({suns, scene_lights}));
     const gpu_scene::HdrTexture background{context, "environment", image};
     panorama = gpu::create_view(background.texture);
     panorama_scale = background.scale;

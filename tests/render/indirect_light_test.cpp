@@ -93,10 +93,10 @@ TEST(Environment, BadPixelsCountAsBlack) {
 TEST(Environment, TheBuiltInSkyKeepsUpWithTheSun) {
     const auto sky = [](std::optional<Sun> sun) {
         return luminance(mean(shoot({}, {.output = {8, 8}, .upscaler = Upscaler::none, .sun = sun},
-                                    camera_at(look_at({0, 0, 0}, {1, 1, 0}, 1)))));
+                                    camera_at(look_at({0, 0, 0}, {0, 1, 0}, 2.6f)))));
     };
     EXPECT_NEAR(sky({}), 1, 0.25);
-    EXPECT_NEAR(sky(Sun{.lux = 100'000}), 6000, 1500);
+    EXPECT_NEAR(sky(Sun{{1, 1, 0}, 100'000}), 6000, 1500);
 }
 
 TEST(Lightmap, PiShadesToOneInTheCornerThatHoldsIt) {
