@@ -27,7 +27,8 @@ Viewpoint named_viewpoint(const Scene& scene, const Pose& pose, std::string_view
 Viewpoint default_viewpoint(const Scene& scene, const Pose& pose, Size size);
 
 /// A long view from inside, at eye height, if the scene is an interior. Otherwise a view that just holds all of it,
-/// but for sky domes and ground planes. Scaling or moving the scene does not change the picture.
+/// but for sky domes and ground planes; a room with three walls is seen through the fourth. Scaling or moving the scene
+/// does not change the picture.
 Viewpoint automatic_viewpoint(const Scene& scene, const Pose& pose, Size size);
 
 }  // namespace sconce

@@ -152,6 +152,21 @@ TEST(Viewpoint, FramesASolidObjectAndIgnoresItsBackdrops) {
     EXPECT_NEAR(reach, 0.9, 0.1);
 }
 
+TEST(Viewpoint, LooksIntoARoomThroughItsMissingWall) {
+    Scene scene;
+    scene.materials.resize(size_t(Finish::count));
+    Model room;
+    const Primitive wall = interior::canvas({2, 2});
+    for (const float yaw : {0.0f, 180.0f, 270.0f})
+        room.add(Finish::plaster, wall, interior::at({}, yaw) * interior::at({0, 0, -1}));
+    for (const float pitch : {-90.0f, 90.0f})
+        room.add(Finish::plaster, wall, interior::pitched(pitch) * interior::at({0, 0, -1}));
+    room.place(scene, "room");
+    const dvec3 eye{automatic_viewpoint(scene, rest_pose(scene), screen).world[3]};
+    EXPECT_LT(eye.x, -1);
+    EXPECT_LT(std::hypot(eye.y, eye.z), 1e-6);
+}
+
 TEST(Viewpoint, AnEmptySceneHasOneToo) { EXPECT_TRUE(std::isfinite(project(default_viewpoint({}, {}, screen), {}).z)); }
 
 }  // namespace

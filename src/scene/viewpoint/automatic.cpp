@@ -89,6 +89,13 @@ glm::dvec3 towards_viewer(glm::dvec3 extent) {
     return extent.x < flat ? glm::dvec3{1, 0.1, 0.3} : glm::dvec3{0.5, 0.35, 1};
 }
 
+/// From where the opening fills the picture's width.
+Viewpoint looking_in(const Bounds& box, glm::dvec3 side, Size size) {
+    const double depth = glm::dot(box.extent(), glm::abs(side)), width = box.extent().x + box.extent().z - depth;
+    const double distance = 0.48 * width / std::tan(indoor_fov / 2) * size.height / size.width;
+    return look_at(box.center() + (depth / 2 + distance) * side, box.center(), indoor_fov);
+}
+
 Viewpoint framing(const Bounds& box, Size size) {
     const glm::dvec3 back = glm::normalize(towards_viewer(box.extent()));
     const glm::dmat4 turn = look_at(back, {}, framing_fov).world;
@@ -114,7 +121,9 @@ Viewpoint automatic_viewpoint(const Scene& scene, const Pose& pose, Size size) {
     // A house may stand on the ground plane, with no floor of its own.
     Bounds with_ground = box;
     with_ground.min.y -= 0.02 * box.extent().y;
-    const auto inside = view_from_inside(voxelize(scene, pose, parts, with_ground));
+    const Voxels voxels = voxelize(scene, pose, parts, with_ground);
+    if (const auto side = open_side(voxels)) return looking_in(box, *side, size);
+    const auto inside = view_from_inside(voxels);
     return inside ? *inside : framing(box, size);
 }
 

@@ -1,5 +1,6 @@
 #include "scene/viewpoint/inside.hpp"
 
+#include <glm/geometric.hpp>
 #include <glm/gtc/constants.hpp>
 
 #include <algorithm>
@@ -12,12 +13,14 @@ constexpr int columns_a_side = 20;  // of places to stand
 constexpr int headings = 32;
 constexpr int headings_to_a_side = 4;  // of the middle of the picture
 constexpr std::array pitches{-0.45f, -0.3f, -0.15f, 0.0f, 0.15f, 0.3f, 0.45f};
-constexpr float vertical_fov = glm::pi<float>() / 3;
 
-constexpr int least_headroom = 6;           // cells
-constexpr float eye_share = 0.48f;          // of the usual headroom; metres would tie the choice to a scale
-constexpr float least_enclosure = 0.62f;    // of the rays from a place indoors; a room may lack a wall
-constexpr float least_indoor_share = 0.1f;  // of the floor plan
+constexpr int least_headroom = 6;            // cells
+constexpr float eye_share = 0.48f;           // of the usual headroom; metres would tie the choice to a scale
+constexpr float least_enclosure = 0.62f;     // of the rays from a place indoors; a room may lack a wall
+constexpr float least_indoor_share = 0.07f;  // of the volume
+constexpr float least_interest = 25;         // a bare cubic room has about 38; a niche or a gap between panels has less
+
+constexpr float wall_depth = 0.1f;  // of the scene's extent: what lies this near a side is that side's wall
 
 struct Floor {
     glm::ivec3 cell;
@@ -89,6 +92,21 @@ float interest_towards(const Panorama& panorama, int heading) {
     return sum;
 }
 
+/// How much of the grid's face towards `side` has a surface just behind it.
+float walled_share(const Voxels& voxels, glm::vec3 side) {
+    const glm::vec3 size = voxels.size(), across{side.z, 0, -side.x};
+    const float depth = std::max(wall_depth * glm::dot(size, glm::abs(side)), 2.0f);
+    int walled = 0;
+    for (int i = 0; i < columns_a_side * columns_a_side; ++i) {
+        const glm::vec2 spot = (glm::vec2{i % columns_a_side, i / columns_a_side} + 0.5f) / float(columns_a_side);
+        const glm::vec3 from =
+            size * (0.5f * (1.0f + side) + across * (spot.x - 0.5f) + glm::vec3{0, spot.y - 0.5f, 0});
+        const auto hit = voxels.trace(from - 0.25f * side, -side);
+        walled += hit && hit->distance < depth;
+    }
+    return float(walled) / (columns_a_side * columns_a_side);
+}
+
 }  // namespace
 
 std::optional<Viewpoint> view_from_inside(const Voxels& voxels) {
@@ -97,24 +115,34 @@ std::optional<Viewpoint> view_from_inside(const Voxels& voxels) {
     const float headroom = usual_headroom(floors), eye_height = eye_share * headroom;
 
     std::optional<Viewpoint> best;
-    float best_score = 0;
-    int places_indoors = 0;
+    float best_score = least_interest;
+    int cells_indoors = 0;
     for (const Floor& floor : floors) {
         if (float(floor.headroom) < 1.4f * eye_height) continue;
         const glm::vec3 eye = glm::vec3{floor.cell} + glm::vec3{0.5f, 0.5f + eye_height, 0.5f};
         const Panorama panorama = look_around(voxels, eye, headroom);
         if (!panorama.indoors) continue;
-        ++places_indoors;
+        cells_indoors += floor.headroom;
         for (int heading = 0; heading < headings; ++heading) {
             // The ground floor is preferred to galleries and table tops.
             const float score = interest_towards(panorama, heading) / (1 + 0.5f * float(floor.cell.y) / headroom);
             if (score <= best_score) continue;
             best_score = score;
-            best = look_at(voxels.to_world(eye), voxels.to_world(eye + headroom * direction(heading, -0.05f)),
-                           vertical_fov);
+            best =
+                look_at(voxels.to_world(eye), voxels.to_world(eye + headroom * direction(heading, -0.05f)), indoor_fov);
         }
     }
-    return float(places_indoors) > least_indoor_share * columns_a_side * columns_a_side ? best : std::nullopt;
+    const int cells = columns_a_side * columns_a_side * voxels.size().y;
+    return float(cells_indoors) > least_indoor_share * float(cells) ? best : std::nullopt;
+}
+
+std::optional<glm::dvec3> open_side(const Voxels& voxels) {
+    constexpr std::array<glm::ivec3, 4> sides{{{0, 0, 1}, {1, 0, 0}, {0, 0, -1}, {-1, 0, 0}}};
+    std::array<float, 4> walled{};
+    std::ranges::transform(sides, walled.begin(), [&](glm::ivec3 side) { return walled_share(voxels, side); });
+    if (std::ranges::count_if(walled, [](float share) { return share > 0.8f; }) != 3) return std::nullopt;
+    const auto least = std::ranges::min_element(walled);
+    return *least < 0.25f ? std::optional{sides[least - walled.begin()]} : std::nullopt;
 }
 
 }  // namespace sconce
