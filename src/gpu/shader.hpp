@@ -4,7 +4,7 @@
 //   #include "shading/color.wgsl"   joined at build time, once, from src/; never inside an #if
 //   #variant NAME a b c             NAME stands for one of these words, by default the first
 //   #variant NAME                   NAME stands for false or true
-//   #if NAME, #if !NAME, #if NAME == a, #else, #endif
+//   #if NAME, #if !NAME, #if NAME == a, #if NAME != a, #else, #endif
 // Only declared variants can be compiled, so checking them all checks everything that can run.
 #pragma once
 

@@ -72,20 +72,20 @@ TEST_P(Spatial, CentredDotStaysMirrorSymmetric) {
 TEST_P(Spatial, SmoothWaveIsReconstructedAtAnyRatio) {
     std::mt19937 random(1);
     for (int trial = 0; trial < 20; ++trial) {
-        const Size from{20 + uint32_t(random() % 60), 20 + uint32_t(random() % 60)};
+        const Size from{20 + uint32_t(random() % 60), 20 + uint32_t(random() % 100)};
         const Size to{from.width + uint32_t(random() % (2 * from.width)),
                       from.height + uint32_t(random() % (2 * from.height))};
         const auto wave_over = [&](Size size) {
             return [=](int x, int y) {
                 const float u = (x + 0.5f) * from.width / size.width;
                 const float v = (y + 0.5f) * from.height / size.height;
-                return Rgba{0.5f + 0.3f * std::sin(0.3f * u), 0.5f + 0.3f * std::sin(0.2f * (u + v)),
-                            0.5f + 0.3f * std::cos(0.3f * v), 0.5f + 0.3f * std::sin(0.2f * (u - v))};
+                const float wave = 0.2f * (std::sin(0.3f * u) + std::sin(0.3f * v));
+                return Rgba{0.5f + wave, 0.4f + 0.5f * wave, 0.5f - 0.5f * wave, 0.5f - wave};
             };
         };
         const gpu::Texture color = paint(gpu, from, wave_over(from));
-        // The steepest slope is 0.09 a texel, so a shift of a quarter of one fails.
-        EXPECT_LT(largest_error(upscaled(gpu, {color, ColorEncoding::display, 0}, to), wave_over(to), 6), 0.02)
+        // The steepest slope is 0.06 a texel, so a shift of a fifth of one fails.
+        EXPECT_LT(largest_error(upscaled(gpu, {color, ColorEncoding::display, 0}, to), wave_over(to), 6), 0.012)
             << to_string(from) << " to " << to_string(to);
     }
 }

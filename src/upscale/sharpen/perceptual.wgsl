@@ -10,13 +10,13 @@ const BRIGHTEST = 1e8;  // its root fits a half float, with room for overshoot
 const BRIGHTEST = 1.0;
 #endif
 
-fn to_perceptual(color: vec3f) -> vec3f {
-    let valid = min(sanitize(color), vec3f(BRIGHTEST));
-#if ENCODING == display
-    return valid;
-#else
-    return sqrt(valid);
+// The fourth component is a brightness that counts every channel, so that no edge is missed.
+fn to_perceptual(color: vec3f) -> vec4f {
+    var value = min(sanitize(color), vec3f(BRIGHTEST));
+#if ENCODING != display
+    value = sqrt(value);
 #endif
+    return vec4f(value, dot(value, vec3f(0.25, 0.5, 0.25)));
 }
 
 fn from_perceptual(value: vec3f) -> vec3f {
@@ -33,9 +33,4 @@ fn from_perceptual(value: vec3f) -> vec3f {
 
 fn valid_alpha(alpha: f32) -> f32 {
     return saturate(sanitize(vec3f(alpha)).x);
-}
-
-// Counts every channel, so that no edge is missed.
-fn brightness(value: vec3f) -> f32 {
-    return value.r + 2.0 * value.g + value.b;
 }

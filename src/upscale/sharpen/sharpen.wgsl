@@ -4,6 +4,8 @@
 
 #variant SEPARATE_ALPHA
 
+alias Perceptual = vec4f;
+
 struct Params {
     input: vec4i,
     output: vec4i,
@@ -34,18 +36,21 @@ fn alpha_at(pixel: vec2i) -> f32 {
 }
 #endif
 
-fn load(pixel: vec2i) -> vec4f {
-    let texel = textureLoad(color, params.input.xy + clamp(pixel, vec2i(0), params.input.zw - 1), 0);
-    return vec4f(to_perceptual(texel.rgb), valid_alpha(texel.a));
+fn texel_at(pixel: vec2i) -> vec4f {
+    return textureLoad(color, params.input.xy + clamp(pixel, vec2i(0), params.input.zw - 1), 0);
 }
 
-fn sharpen(pixel: vec2i, up: vec4f, center: vec4f, down: vec4f) {
-    let around = Cross(center.rgb, load(pixel - vec2i(1, 0)).rgb, load(pixel + vec2i(1, 0)).rgb, up.rgb, down.rgb);
+fn load(pixel: vec2i) -> Perceptual {
+    return to_perceptual(texel_at(pixel).rgb);
+}
+
+fn sharpen(pixel: vec2i, up: Perceptual, center: Perceptual, down: Perceptual) {
+    let around = Cross(center, load(pixel - vec2i(1, 0)), load(pixel + vec2i(1, 0)), up, down);
     let sharpened = from_perceptual(center.rgb + sharpening(around, params.sharpness, params.denoise != 0u));
 #if SEPARATE_ALPHA
     let result = vec4f(sharpened, alpha_at(pixel));
 #else
-    let result = vec4f(sharpened, center.a);
+    let result = vec4f(sharpened, valid_alpha(texel_at(pixel).a));
 #endif
     if all(pixel < params.output.zw) { textureStore(output, params.output.xy + pixel, result); }
 }

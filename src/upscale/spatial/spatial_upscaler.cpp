@@ -11,8 +11,8 @@ struct UpscaleParams {  // Params in upscale.wgsl
     gpu::Rect input;
     gpu::Rect output;
     std::array<float, 2> scale;
-    Size window;
-    uint32_t tile_height;
+    uint32_t window_width;
+    uint32_t rows_per_thread;
     float sharpness;
     float gain;
     uint32_t denoise;
@@ -22,10 +22,11 @@ static_assert(sizeof(UpscaleParams) == 64);
 // As in upscale.wgsl.
 constexpr uint32_t tile_width = 32;
 constexpr uint32_t thread_rows = 8;
-constexpr uint32_t window_texels = 680;
+constexpr uint32_t window_texels = 1024;
 constexpr uint32_t margin = 2;
+constexpr uint32_t rows_above_output = 1;
 
-constexpr uint32_t tallest_tile = 64;
+constexpr uint32_t tallest_tile = 128;
 
 /// The most texels that a run of output pixels reads along one axis, wherever it starts.
 uint32_t window_side(uint32_t pixels, float scale) {
@@ -40,7 +41,7 @@ uint32_t fitting_tile_height(uint32_t window_width, float scale) {
     return height;
 }
 
-/// Sharpening acts on input texels, which lie further apart than output pixels. The exponent is fitted.
+/// Sharpening acts on input texels, which lie further apart than output pixels: this is 1 / ratio^1.5.
 float sharpening_gain(std::array<float, 2> scale) { return std::pow(scale[0] * scale[1], 0.75f); }
 
 }  // namespace
@@ -73,15 +74,16 @@ void SpatialUpscaler::encode(WGPUCommandEncoder encoder, const SpatialInputs& in
     const UpscaleParams params{.input = inputs.color,
                                .output = output,
                                .scale = scale,
-                               .window = {window_width, window_side(tile_height, scale[1])},
-                               .tile_height = tile_height,
+                               .window_width = window_width,
+                               .rows_per_thread = tile_height / thread_rows,
                                .sharpness = inputs.sharpness,
                                .gain = sharpening_gain(scale),
                                .denoise = inputs.denoise};
+    const Size covered{to.width, to.height + rows_above_output};
     state_->kernel.dispatch(encoder, {.variant = {encoding, format},
                                       .params = params,
                                       .bindings = {{"color", inputs.color}, {"output", output}},
-                                      .groups = gpu::groups_covering(to, {tile_width, tile_height})});
+                                      .groups = gpu::groups_covering(covered, {tile_width, tile_height})});
 }
 
 }  // namespace sconce
