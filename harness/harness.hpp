@@ -14,9 +14,11 @@ struct Options {
     std::filesystem::path pictures;   ///< a folder for difference pictures; empty: none
     std::filesystem::path exports;    ///< a folder for sequences; empty: none
     std::filesystem::path sequences;  ///< recorded frames to score in place of scenes
+    std::filesystem::path photos;     ///< an image or a folder of them, for the spatial upscaler
 };
 
 void upscale_scenes(measure::Run& run, const Options& options);
+void upscale_photographs(measure::Run& run, const Options& options);
 void upscale_sequences(measure::Run& run, const Options& options);
 
 }  // namespace sconce::harness

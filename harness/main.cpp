@@ -3,7 +3,7 @@
 
 int main(int argc, char** argv) {
     using namespace sconce;
-    constexpr std::array stages{harness::upscale_scenes, harness::upscale_sequences};
+    constexpr std::array stages{harness::upscale_scenes, harness::upscale_sequences, harness::upscale_photographs};
 
     harness::Options options;
     const auto declare = [&](cli::Arguments& arguments) {
@@ -19,11 +19,13 @@ int main(int argc, char** argv) {
         const cli::Option sequences =
             arguments.path("--sequences", options.sequences, "Score the sequences below this folder instead");
         for (const cli::Option& option : for_scenes) sequences.excludes(option);
+        arguments.path("--photos", options.photos, "Score the spatial upscaler on this image, or a folder of them");
         arguments.path("--pictures", options.pictures, "Write difference pictures to this folder");
         arguments.examples({
             "./run harness upscale --scene room.glb",
             "./run harness pan/2x,objects/2x --seed 7 --export recorded",
             "./run harness upscale --sequences recorded --json",
+            "./run harness spatial --photos holiday",
         });
     };
     const auto measure = [&](measure::Run& run) {
