@@ -4,11 +4,15 @@
 #include <draco/attributes/attribute_quantization_transform.h>
 #include <draco/compression/decode.h>
 #include <draco/compression/expert_encode.h>
+#include <fmt/ranges.h>
 
 namespace sconce::gltf {
 namespace {
 
 using Kind = draco::GeometryAttribute::Type;
+
+/// From 0, the smallest, to 10. This is what Draco's own tools default to.
+constexpr int speed = 3;
 
 std::unique_ptr<draco::Mesh> decode(ByteSpan bytes, draco::Decoder decoder = {}) {
     draco::DecoderBuffer buffer;
@@ -85,6 +89,17 @@ uint32_t add_attribute(draco::Mesh& mesh, Kind kind, const Array& array) {
     return mesh.AddAttribute(std::move(attribute));
 }
 
+/// Draco keeps its options as text, and its own setters would round the grid to six decimals.
+draco::Options options_for(const Quantization& grid) {
+    draco::Options options;
+    if (grid.bits > 0) options.SetInt("quantization_bits", grid.bits);
+    if (!grid.origin.empty()) {
+        options.SetString("quantization_origin", fmt::format("{:.9g}", fmt::join(grid.origin, " ")));
+        options.SetString("quantization_range", fmt::format("{:.9g}", grid.range));
+    }
+    return options;
+}
+
 bool has_degenerate_face(const draco::Mesh& mesh) {
     const draco::PointAttribute* positions = mesh.GetNamedAttribute(Kind::POSITION);
     for (draco::FaceIndex face{0}; face < mesh.num_faces(); ++face) {
@@ -142,13 +157,8 @@ DracoMesh encode_draco(const Geometry& geometry, const std::map<std::string, Qua
     const bool keep_order =
         !geometry.targets.empty() || grids.size() < geometry.attributes.size() || has_degenerate_face(mesh);
     encoder.SetEncodingMethod(keep_order ? draco::MESH_SEQUENTIAL_ENCODING : draco::MESH_EDGEBREAKER_ENCODING);
-    for (const auto& [name, grid] : grids) {
-        if (grid.bits == 0) continue;
-        encoder.SetAttributeQuantization(result.ids[name], grid.bits);
-        if (grid.origin.empty()) continue;
-        encoder.SetAttributeExplicitQuantization(result.ids[name], grid.bits, grid.origin.size(), grid.origin.data(),
-                                                 grid.range);
-    }
+    encoder.SetSpeedOptions(speed, speed);
+    for (const auto& [name, grid] : grids) encoder.options().SetAttributeOptions(result.ids[name], options_for(grid));
     draco::EncoderBuffer buffer;
     if (const draco::Status status = encoder.EncodeToBuffer(&buffer); !status.ok()) {
         throw Error{"the Draco encoder failed: " + status.error_msg_string()};
