@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "command.hpp"
 
 namespace sconce::cli {
@@ -43,7 +45,20 @@ private:
         ImageOptions options = options_to_keep(file, output_);
         options.quality = quality_;
         report.timed([&] { write_image(output_, file.image, options); });
+        warn_of_losses(file.image);
         return {output_};
+    }
+
+    void warn_of_losses(const Image& image) const {
+        const ImageFormat format = *image_format_of(output_);
+        const auto is_bright = [](const glm::vec4& pixel) { return std::max({pixel.r, pixel.g, pixel.b}) > 1; };
+        if ((format == ImageFormat::png || format == ImageFormat::webp) &&
+            std::ranges::any_of(image.pixels, is_bright)) {
+            notice(to_string(format) + " clips values above 1; .exr, .hdr, .jxl and .jpg keep them");
+        }
+        if ((format == ImageFormat::jpeg || format == ImageFormat::radiance) && !is_opaque(image)) {
+            notice(to_string(format) + " has no alpha; .png, .webp, .exr and .jxl keep it");
+        }
     }
 
     std::filesystem::path input_;

@@ -40,8 +40,9 @@ ImageFormat required_format(ByteSpan bytes) {
     throw Error{bytes.empty() ? "is empty" : "is not a PNG, JPEG, WebP, EXR, Radiance HDR or JPEG XL image"};
 }
 
-DecodedImage decode(ByteSpan bytes, ImageFormat format) {
-    return blaming("cannot be read as " + to_string(format), [&] { return codec_of(format).decode(bytes); });
+template <typename Work>
+auto reading_as(ImageFormat format, const Work& work) {
+    return blaming("cannot be read as " + to_string(format), work);
 }
 
 Image words_to_image(const WordImage& codes, Encoding encoding) {
@@ -71,11 +72,14 @@ bool is_ktx2(ByteSpan bytes) { return as_text(bytes).starts_with("\xabKTX 20"); 
 
 Size measure_image(ByteSpan bytes) {
     const ImageFormat format = required_format(bytes);
-    return blaming("cannot be read as " + to_string(format), [&] { return codec_of(format).measure(bytes); });
+    return reading_as(format, [&] { return codec_of(format).measure(bytes); });
 }
 
 ByteImage decode_codes(ByteSpan bytes) {
-    DecodedImage decoded = decode(bytes, required_format(bytes));
+    const ImageFormat format = required_format(bytes);
+    DecodedImage decoded = reading_as(format, [&] {
+        return format == ImageFormat::jpeg ? DecodedImage{decode_jpeg_codes(bytes)} : codec_of(format).decode(bytes);
+    });
     if (auto* codes = std::get_if<ByteImage>(&decoded.pixels)) return std::move(*codes);
     if (auto* linear = std::get_if<Image>(&decoded.pixels)) return to_bytes(*linear, Encoding::srgb);
     const WordImage& words = std::get<WordImage>(decoded.pixels);
@@ -86,7 +90,7 @@ ByteImage decode_codes(ByteSpan bytes) {
 
 ImageFile decode_image(ByteSpan bytes, Encoding encoding) {
     ImageFile file{.format = required_format(bytes)};
-    DecodedImage decoded = decode(bytes, file.format);
+    DecodedImage decoded = reading_as(file.format, [&] { return codec_of(file.format).decode(bytes); });
     file.bits = decoded.bits;
     if (const auto* codes = std::get_if<ByteImage>(&decoded.pixels)) {
         file.image = to_image(*codes, encoding);

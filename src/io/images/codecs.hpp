@@ -20,7 +20,7 @@ std::optional<ImageFormat> detect_image_format(ByteSpan bytes);
 bool is_ktx2(ByteSpan bytes);
 /// From the header alone.
 Size measure_image(ByteSpan bytes);
-/// For textures: 8-bit codes come straight from the file, and a JPEG's gain map is ignored.
+/// For textures: 8-bit codes come straight from the file, and a JPEG's gain map and orientation are ignored.
 ByteImage decode_codes(ByteSpan bytes);
 ImageFile decode_image(ByteSpan bytes, Encoding encoding);
 Bytes encode_image(const Image& image, ImageFormat format, const ImageOptions& options);
@@ -52,5 +52,9 @@ Bytes encode_webp(const Image& image, const ImageOptions& options);
 Bytes encode_exr(const Image& image, const ImageOptions& options);
 Bytes encode_radiance(const Image& image, const ImageOptions& options);
 Bytes encode_jpeg_xl(const Image& image, const ImageOptions& options);
+
+// One plain JPEG image, whatever its metadata says.
+ByteImage decode_jpeg_codes(ByteSpan bytes);
+Bytes encode_jpeg_codes(const ByteImage& codes, const ImageOptions& options);
 
 }  // namespace sconce::io

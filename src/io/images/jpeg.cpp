@@ -1,6 +1,8 @@
 #include <turbojpeg.h>
 
 #include "io/images/codecs.hpp"
+#include "io/images/jpeg_segments.hpp"
+#include "io/images/ultra_hdr.hpp"
 
 namespace sconce::io {
 namespace {
@@ -31,6 +33,25 @@ private:
     std::unique_ptr<void, void (*)(tjhandle)> handle_;
 };
 
+/// Exif's orientations 1 to 4 mirror the rows and columns, and 5 to 8 also exchange them.
+template <typename Pixel>
+BasicImage<Pixel> upright(BasicImage<Pixel> stored, uint32_t orientation) {
+    if (orientation < 2 || orientation > 8) return stored;
+    const auto [width, height] = stored.size;
+    const bool transposed = orientation >= 5;
+    const bool mirror_x = orientation % 4 == 2 || orientation % 4 == 3;
+    const bool mirror_y = orientation % 4 == 3 || orientation % 4 == 0;
+    BasicImage<Pixel> image{transposed ? Size{height, width} : stored.size};
+    for (uint32_t y = 0; y < image.size.height; ++y) {
+        for (uint32_t x = 0; x < image.size.width; ++x) {
+            const uint32_t u = mirror_x ? image.size.width - 1 - x : x;
+            const uint32_t v = mirror_y ? image.size.height - 1 - y : y;
+            image.at(x, y) = transposed ? stored.at(v, u) : stored.at(u, v);
+        }
+    }
+    return image;
+}
+
 }  // namespace
 
 Size measure_jpeg(ByteSpan bytes) {
@@ -43,16 +64,15 @@ Size measure_jpeg(ByteSpan bytes) {
     return size;
 }
 
-DecodedImage decode_jpeg(ByteSpan bytes) {
+ByteImage decode_jpeg_codes(ByteSpan bytes) {
     ByteImage codes{measure_jpeg(bytes)};
     const TurboJpeg jpeg{TJINIT_DECOMPRESS};
     jpeg.check(tj3Set(jpeg, TJPARAM_SCANLIMIT, max_scans));
     jpeg.check(tj3Decompress8(jpeg, bytes.data(), bytes.size(), &codes.pixels[0].r, 0, TJPF_RGBA));
-    return {std::move(codes)};
+    return codes;
 }
 
-Bytes encode_jpeg(const Image& image, const ImageOptions& options) {
-    const ByteImage codes = to_bytes(image, Encoding::srgb);
+Bytes encode_jpeg_codes(const ByteImage& codes, const ImageOptions& options) {
     const TurboJpeg jpeg{TJINIT_COMPRESS};
     jpeg.check(tj3Set(jpeg, TJPARAM_QUALITY, options.quality.value_or(default_quality)));
     jpeg.check(tj3Set(jpeg, TJPARAM_SUBSAMP, TJSAMP_444));
@@ -64,6 +84,20 @@ Bytes encode_jpeg(const Image& image, const ImageOptions& options) {
     const std::unique_ptr<uint8_t, void (*)(void*)> owner{buffer, tj3Free};
     jpeg.check(status);
     return {buffer, buffer + size};
+}
+
+DecodedImage decode_jpeg(ByteSpan bytes) {
+    ByteImage codes = decode_jpeg_codes(bytes);
+    const uint32_t orientation = exif_orientation(bytes);
+    if (const auto map = read_gain_map(bytes)) return {upright(apply_gain_map(codes, *map), orientation)};
+    return {upright(std::move(codes), orientation)};
+}
+
+Bytes encode_jpeg(const Image& image, const ImageOptions& options) {
+    Bytes base = encode_jpeg_codes(to_bytes(image, Encoding::srgb), options);
+    if (!options.high_dynamic_range) return base;
+    // Against the base as a reader will see it, so that the gains also undo its losses.
+    return attach_gain_map(base, make_gain_map(image, decode_jpeg_codes(base)), options);
 }
 
 }  // namespace sconce::io
