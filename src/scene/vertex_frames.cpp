@@ -1,13 +1,15 @@
 // Normals and tangents for files that have none. Tangents are weighted and split as in Mikkelsen, "Simulation of
-// Wrinkled Surfaces Revisited" (2008), which glTF asks for; vertices that the file keeps apart are not welded.
+// Wrinkled Surfaces Revisited" (2008), which glTF asks for.
 #include <sconce/scene.hpp>
 
 #include <glm/geometric.hpp>
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
 #include <numeric>
+#include <string_view>
 
 namespace sconce {
 namespace {
@@ -54,17 +56,44 @@ glm::vec3 any_perpendicular(glm::vec3 normal) {
     return direction_in_plane(std::abs(normal.x) < 0.7f ? glm::dvec3{1, 0, 0} : glm::dvec3{0, 0, 1}, normal);
 }
 
+/// For each vertex, the first with the same position, normal and coordinates. Tangents then do not depend on how a
+/// file, or unwrapping, has split the vertices.
+std::vector<uint32_t> weld(const Primitive& primitive, const std::vector<glm::vec2>& uvs) {
+    struct Key {
+        glm::vec3 position;
+        glm::vec3 normal;
+        glm::vec2 uv;
+        bool operator==(const Key&) const = default;
+    };
+    const auto key_of = [&](size_t i) {  // Adding 0 turns -0 into 0, which has other bits.
+        return Key{primitive.positions[i] + 0.0f, primitive.normals[i] + 0.0f,
+                   uvs.empty() ? glm::vec2{0} : uvs[i] + 0.0f};
+    };
+    constexpr uint32_t vacant = ~0u;
+    std::vector<uint32_t> welded(primitive.positions.size());
+    std::vector<uint32_t> table(std::bit_ceil(2 * welded.size()), vacant);
+    const size_t mask = table.size() - 1;
+    for (uint32_t i = 0; i < welded.size(); ++i) {
+        const Key key = key_of(i);
+        size_t slot = std::hash<std::string_view>{}({reinterpret_cast<const char*>(&key), sizeof key}) & mask;
+        while (table[slot] != vacant && key_of(table[slot]) != key) slot = (slot + 1) & mask;
+        if (table[slot] == vacant) table[slot] = i;
+        welded[i] = table[slot];
+    }
+    return welded;
+}
+
 /// A triangle's share of the tangent at each corner, weighted by the corner's angle. w is the handedness, or 0 where
 /// the map has no area.
-std::array<glm::vec4, 3> corner_tangents(const Primitive& primitive, const uint32_t* corners, const TextureSlot& map) {
+std::array<glm::vec4, 3> corner_tangents(const Primitive& primitive, const uint32_t* corners,
+                                         const std::vector<glm::vec2>& uvs, const glm::mat3x2& transform) {
     std::array<glm::vec4, 3> tangents{};
-    if (map.texcoord >= primitive.texcoords.size() || primitive.texcoords[map.texcoord].empty()) return tangents;
+    if (uvs.empty()) return tangents;
     const auto edge = [&](int from, int to) {
         return glm::dvec3{primitive.positions[corners[to % 3]]} - glm::dvec3{primitive.positions[corners[from]]};
     };
     const auto uv_edge = [&](int to) -> glm::dvec2 {
-        const std::vector<glm::vec2>& uvs = primitive.texcoords[map.texcoord];
-        return map.transform * glm::vec3{uvs[corners[to]] - uvs[corners[0]], 0};
+        return transform * glm::vec3{uvs[corners[to]] - uvs[corners[0]], 0};
     };
     const glm::dvec2 uv1 = uv_edge(1);
     const glm::dvec2 uv2 = uv_edge(2);
@@ -104,33 +133,43 @@ void generate_tangents(Primitive& primitive, const TextureSlot& normal_map) {
     if (primitive.topology != Topology::triangles) return;
     const size_t vertex_count = primitive.positions.size();
     if (primitive.normals.size() != vertex_count) throw Error{"tangents need normals: generate those first"};
+    const std::vector<glm::vec2> no_uvs;
+    const auto& uvs =
+        normal_map.texcoord < primitive.texcoords.size() ? primitive.texcoords[normal_map.texcoord] : no_uvs;
+    const std::vector<uint32_t> welded = weld(primitive, uvs);
 
-    std::vector<glm::vec4> sums(vertex_count, glm::vec4{0});
+    // One sum for each welded vertex and handedness.
+    std::vector<glm::vec3> sums(2 * vertex_count, glm::vec3{0});
+    const auto sum_of = [&](uint32_t vertex, float handedness) -> glm::vec3& {
+        return sums[2 * size_t{welded[vertex]} + (handedness < 0 ? 1 : 0)];
+    };
+    std::vector<float> handedness(vertex_count, 0);
     std::vector<uint32_t> sources(vertex_count);
     std::iota(sources.begin(), sources.end(), 0);
     std::vector<uint32_t> mirrored_copy = sources;
     for (size_t first = 0; first + 2 < primitive.indices.size(); first += 3) {
         uint32_t* corner = &primitive.indices[first];
-        for (const glm::vec4& tangent : corner_tangents(primitive, corner, normal_map)) {
+        for (const glm::vec4& tangent : corner_tangents(primitive, corner, uvs, normal_map.transform)) {
             uint32_t& vertex = *corner++;
             if (tangent.w == 0) continue;
-            if (sums[vertex].w == -tangent.w) {
-                if (mirrored_copy[vertex] == vertex) {
-                    mirrored_copy[vertex] = sources.size();
-                    sources.push_back(vertex);
-                    sums.emplace_back(0);
-                }
-                vertex = mirrored_copy[vertex];
+            sum_of(vertex, tangent.w) += glm::vec3{tangent};
+            if (handedness[vertex] == 0) handedness[vertex] = tangent.w;
+            if (handedness[vertex] == tangent.w) continue;
+            if (mirrored_copy[vertex] == vertex) {
+                mirrored_copy[vertex] = sources.size();
+                sources.push_back(vertex);
+                handedness.push_back(tangent.w);
             }
-            sums[vertex] = {glm::vec3{sums[vertex] + tangent}, tangent.w};
+            vertex = mirrored_copy[vertex];
         }
     }
 
     if (sources.size() > vertex_count) gather_vertices(primitive, sources);
-    for (size_t i = 0; i < sums.size(); ++i) {
-        sums[i] = {unit_or(glm::vec3{sums[i]}, any_perpendicular(primitive.normals[i])), sums[i].w < 0 ? -1 : 1};
+    primitive.tangents.resize(sources.size());
+    for (size_t i = 0; i < sources.size(); ++i) {
+        const glm::vec3 direction = unit_or(sum_of(sources[i], handedness[i]), any_perpendicular(primitive.normals[i]));
+        primitive.tangents[i] = {direction, handedness[i] < 0 ? -1 : 1};
     }
-    primitive.tangents = std::move(sums);
 }
 
 }  // namespace sconce

@@ -113,6 +113,16 @@ TEST(Tangents, SplitWhereTheMapIsMirrored) {
     }
 }
 
+TEST(Tangents, DoNotDependOnHowVerticesAreSplit) {
+    Primitive shared = quad();
+    shared.texcoords[0][3].y = -0.5f;
+    Primitive split = shared;
+    generate_flat_normals(split);
+    generate_tangents(shared, {});
+    generate_tangents(split, {});
+    for (size_t i = 0; i < 6; ++i) EXPECT_EQ(split.tangents[i], shared.tangents[shared.indices[i]]);
+}
+
 TEST(Tangents, ExistWithoutCoordinates) {
     Primitive primitive = quad();
     generate_tangents(primitive, {.texcoord = 3});
