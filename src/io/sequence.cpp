@@ -79,7 +79,11 @@ FrameEntry read_entry(const Field& field, const fs::path& path, const OpenOption
     frame.projection = read_invertible(field["projection"]);
     for (size_t i = 0; i < layer_count; ++i) {
         const Field name = field[layers[i].name];
-        if (name || layers[i].required) entry.files[i] = io::resolve_beside(path, name.text(), options);
+        if (!name && !layers[i].required) continue;
+        entry.files[i] = io::resolve_beside(path, name.text(), options);
+        // Better now than after all the frames before it. References are read only on request.
+        if (i != reference && !fs::exists(entry.files[i]))
+            name.fail("names a file, but " + entry.files[i].string() + " is missing");
     }
     return entry;
 }
