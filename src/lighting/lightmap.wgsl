@@ -1,14 +1,6 @@
 // A lightmap as a diffuse source of the cascade.
-#include "shading/sampling.wgsl"
 
-// Bicubic, which hides the texel grid. `intensity` turns texels into lux.
+// `intensity` turns texels into lux. Bilinear, as a wider filter would reach past the padding of many atlases.
 fn lightmap_diffuse(lightmap: texture_2d<f32>, linear: sampler, uv: vec2f, intensity: f32) -> vec4f {
-    let size = vec2f(textureDimensions(lightmap));
-    let taps = cubic_taps(uv * size);
-    let at = vec4f(taps.low, taps.high) / size.xyxy;
-    let top = mix(textureSampleLevel(lightmap, linear, at.xy, 0.0), textureSampleLevel(lightmap, linear, at.zy, 0.0),
-                  taps.high_weight.x);
-    let bottom = mix(textureSampleLevel(lightmap, linear, at.xw, 0.0), textureSampleLevel(lightmap, linear, at.zw, 0.0),
-                     taps.high_weight.x);
-    return vec4f(mix(top, bottom, taps.high_weight.y).rgb * intensity, 1.0);
+    return vec4f(textureSampleLevel(lightmap, linear, uv, 0.0).rgb * intensity, 1.0);
 }

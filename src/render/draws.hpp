@@ -36,8 +36,9 @@ public:
     void add_solid(std::vector<Draw>& draws, const View& view, const Frustum& frustum);
     /// Far to near.
     void add_blended(std::vector<Draw>& draws, const View& view, const Frustum& frustum);
-    /// From both sides, so that a one-sided wall stops light too.
-    void add_casters(std::vector<Draw>& draws, uint32_t shadow_view, const Frustum& frustum);
+    /// From both sides, so that a one-sided wall stops light too; but a glowing bulb lets out the light inside it.
+    void add_casters(std::vector<Draw>& draws, uint32_t shadow_view, const Frustum& frustum,
+                     const gpu_scene::LightRecord& light);
     void upload();
 
     /// Bind group 0, and any for light, are the caller's to set.

@@ -87,7 +87,8 @@ void ScenePasses::prepare(const PassInputs& inputs) {
                 inputs.pre_exposure};
 
     // Jitter shifts the view by up to half a pixel.
-    const Frustum frustum{inputs.view.view_projection, 2.0f / std::min(size.width, size.height)};
+    const glm::vec2 reach = 1.0f + 2.0f / glm::vec2{size.width, size.height};
+    const Frustum frustum{inputs.view.view_projection, {-reach, reach}};
     drawer_.clear();
     solid_draws_.clear();
     blended_draws_.clear();

@@ -24,6 +24,21 @@ gpu::Sampler create_comparing_sampler(const Context& context) {
     return gpu::Sampler{wgpuDeviceCreateSampler(context.device(), &descriptor)};
 }
 
+Frustum frustum_of(const glm::mat4& projection, const gpu_scene::LightRecord& light, const Window& window) {
+    Frustum frustum{projection, window};
+    if (light.inverse_range > 0) frustum.limit(light.position, 1 / light.inverse_range);
+    return frustum;
+}
+
+/// The atlas's texels around a window of one map, and the window that they fill.
+std::pair<Viewport, Window> whole_texels(const ShadowView& view, const Window& window) {
+    const glm::vec2 low = glm::max(glm::floor((window.min + 1.0f) * (view.size / 2)) - 1.0f, 0.0f);
+    const glm::vec2 high = glm::min(glm::ceil((window.max + 1.0f) * (view.size / 2)) + 1.0f, view.size);
+    const glm::uvec2 corner{view.corner + glm::vec2{low.x, view.size - high.y}};
+    const glm::uvec2 size{high - low};
+    return {{corner.x, corner.y, {size.x, size.y}}, {2.0f * low / view.size - 1.0f, 2.0f * high / view.size - 1.0f}};
+}
+
 }  // namespace
 
 ShadowAtlas::ShadowAtlas(Context& context, std::span<const gpu_scene::LightRecord> lights, const SceneScale& scale,
@@ -54,14 +69,19 @@ void ShadowAtlas::disturb(std::span<const gpu_scene::Box> boxes) {
         scale_.casters.half_extent *= 1.25f;
     }
     for (Drawn& drawn : drawn_) {
-        const auto is_seen = [&](const gpu_scene::Box& box) { return drawn.frustum->may_see(box); };
-        if (drawn.frustum && std::ranges::any_of(boxes, is_seen)) drawn.frustum.reset();
+        for (const gpu_scene::Box& box : boxes) {
+            if (drawn.stale == Window{}) break;
+            if (!drawn.frustum.may_see(box)) continue;
+            const Window covered = Window::covering(box, drawn.projection);
+            drawn.stale = drawn.stale.value_or(covered).joined(covered);
+        }
     }
 }
 
 void ShadowAtlas::plan(std::span<gpu_scene::LightRecord> lights, const View& camera, MeshDrawer& drawer) {
     redraws_.clear();
     draws_.clear();
+    redraws_all_ = true;
     for (size_t i = 0; i < lights.size(); ++i) {
         gpu_scene::LightRecord& light = lights[i];
         const auto [first, count] = layout_.by_light[i];
@@ -72,11 +92,12 @@ void ShadowAtlas::plan(std::span<gpu_scene::LightRecord> lights, const View& cam
         for (uint32_t view = first; view < first + count; ++view) {
             const glm::mat4& projection = layout_.views[view].projection;
             Drawn& drawn = drawn_[view];
-            if (drawn.frustum && drawn.projection == projection) continue;
-            drawn = {projection, Frustum{projection}};
-            if (light.inverse_range > 0) drawn.frustum->limit(light.position, 1 / light.inverse_range);
-            drawer.add_casters(draws_, view, *drawn.frustum);
-            redraws_.push_back({view, draws_.size()});
+            if (drawn.projection != projection) drawn = {projection, frustum_of(projection, light, {}), Window{}};
+            redraws_all_ &= drawn.stale == Window{};
+            if (!drawn.stale) continue;
+            const auto [texels, window] = whole_texels(layout_.views[view], *std::exchange(drawn.stale, {}));
+            drawer.add_casters(draws_, view, frustum_of(projection, light, window), light);
+            redraws_.push_back({view, texels, draws_.size()});
         }
     }
     if (!redraws_.empty()) gpu::write_buffer(*context_, view_buffer_, layout_.views);
@@ -84,18 +105,16 @@ void ShadowAtlas::plan(std::span<gpu_scene::LightRecord> lights, const View& cam
 
 void ShadowAtlas::encode(WGPUCommandEncoder encoder, const MeshDrawer& drawer, WGPUBindGroup frame) {
     if (redraws_.empty()) return;
-    const bool redraws_all = redraws_.size() == drawn_.size();
     const gpu::RasterPass pass{
         *context_,
         encoder,
         "shadows",
-        {.depth = atlas_, .depth_use = redraws_all ? gpu::DepthUse::clear : gpu::DepthUse::update}};
+        {.depth = atlas_, .depth_use = redraws_all_ ? gpu::DepthUse::clear : gpu::DepthUse::update}};
     size_t first_draw = 0;
-    for (const auto& [index, end_draw] : redraws_) {
-        const ShadowView& view = layout_.views[index];
-        pass.set_viewport(
-            {uint32_t(view.corner.x), uint32_t(view.corner.y), {uint32_t(view.size), uint32_t(view.size)}});
-        if (!redraws_all) pass.draw_triangle(clear_tile_);
+    for (const auto& [index, texels, end_draw] : redraws_) {
+        pass.set_viewport(whole_texels(layout_.views[index], {}).first);
+        wgpuRenderPassEncoderSetScissorRect(pass, texels.x, texels.y, texels.size.width, texels.size.height);
+        if (!redraws_all_) pass.draw_triangle(clear_tile_);
         pass.set_group(0, frame);
         drawer.record(pass, std::span{draws_}.subspan(first_draw, end_draw - first_draw), {whole_, with_holes_});
         first_draw = end_draw;

@@ -1,4 +1,5 @@
-// Every light's shadow maps in one texture. A map is redrawn only when its light or a caster in it has moved.
+// Every light's shadow maps in one texture. A map is redrawn when it is aimed anew, and otherwise only where a
+// caster has moved.
 #pragma once
 
 #include "render/draws.hpp"
@@ -12,7 +13,7 @@ public:
     ShadowAtlas(Context& context, std::span<const gpu_scene::LightRecord> lights, const SceneScale& scale, Size output,
                 uint32_t width, std::vector<std::string>& notices);
 
-    /// Marks the maps that hold any of these boxes.
+    /// Marks the parts of the maps that hold any of these boxes.
     void disturb(std::span<const gpu_scene::Box> boxes);
     /// Aims the maps, tells the lights where theirs are, and lists the casters of those that must be redrawn.
     void plan(std::span<gpu_scene::LightRecord> lights, const View& camera, MeshDrawer& drawer);
@@ -27,10 +28,12 @@ private:
     /// What a tile holds.
     struct Drawn {
         glm::mat4 projection{0};
-        std::optional<Frustum> frustum;  ///< none: the tile is out of date
+        Frustum frustum{projection};
+        std::optional<Window> stale;
     };
     struct Redraw {
         uint32_t view;
+        Viewport texels;
         size_t end_draw;
     };
 
@@ -39,6 +42,7 @@ private:
     ShadowLayout layout_;
     std::vector<Drawn> drawn_;
     std::vector<Redraw> redraws_;
+    bool redraws_all_ = false;
     std::vector<Draw> draws_;
     gpu::TextureView atlas_;
     gpu::Sampler sampler_;

@@ -86,7 +86,7 @@ void aim_cascade(ShadowView& view, glm::vec3 axis, glm::vec3 center, float radiu
 /// The last cascade holds every caster. The sizes of the others depend on the scene alone, so that nothing shimmers
 /// as the camera moves, and they lie where its view enters the scene.
 void aim_cascades(std::span<ShadowView> views, glm::vec3 axis, const SceneScale& scale, const View& camera) {
-    const float ratio = std::clamp(std::cbrt(scale.content.radius() / scale.detail_radius), 2.0f, 6.0f);
+    const float ratio = std::clamp(std::cbrt(scale.content.radius() / (6 * scale.detail_radius)), 2.0f, 6.0f);
     const float entry = scale.content.distance_to(camera.eye);
     float radius = scale.casters.radius();
     aim_cascade(views.back(), axis, scale.casters.center, radius, scale.casters);

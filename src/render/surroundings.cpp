@@ -39,7 +39,8 @@ Image panorama_of(const Environment& environment, const LightRecord& sun) {
         if (environment.image->size.empty()) throw Error{"environment.image has no pixels"};
         return gpu_scene::without_bad_values(*environment.image);
     }
-    if (!environment.color) return built_in_sky(std::max(1.0f, sky_radiance_per_lux * luminance(sun.intensity)), -sun.axis);
+    if (!environment.color)
+        return built_in_sky(std::max(1.0f, sky_radiance_per_lux * luminance(sun.intensity)), -sun.axis);
     for (const float channel : *environment.color) gpu::check_range("environment.color", channel, 0, max_light);
     return Image{{1, 1}, {glm::make_vec3(environment.color->data()), 1}};
 }

@@ -39,10 +39,26 @@ View::View(const Camera& host, glm::dvec3 origin) {
                        : glm::mat3{glm::vec3{0}, glm::vec3{0}, forward};
 }
 
-Frustum::Frustum(const glm::mat4& projection, float margin) {
+Window Window::covering(const gpu_scene::Box& box, const glm::mat4& projection) {
+    Window window{glm::vec2{1}, glm::vec2{-1}};
+    for (int corner = 0; corner < 8; ++corner) {
+        const glm::vec3 side{corner & 1 ? 1 : -1, corner & 2 ? 1 : -1, corner & 4 ? 1 : -1};
+        const glm::vec4 clip = projection * glm::vec4{box.center + side * box.half_extent, 1};
+        if (clip.w <= 0) return {};
+        const glm::vec2 ndc = glm::clamp(glm::vec2{clip} / clip.w, -1.0f, 1.0f);
+        window = window.joined({ndc, ndc});
+    }
+    return window;
+}
+
+Frustum::Frustum(const glm::mat4& projection, const Window& window) {
     const glm::mat4 rows = glm::transpose(projection);
-    const glm::vec4 side = rows[3] * (1 + margin);
-    planes_ = {side + rows[0], side - rows[0], side + rows[1], side - rows[1], rows[2], rows[3] - rows[2]};
+    planes_ = {rows[0] - rows[3] * window.min.x,
+               rows[3] * window.max.x - rows[0],
+               rows[1] - rows[3] * window.min.y,
+               rows[3] * window.max.y - rows[1],
+               rows[2],
+               rows[3] - rows[2]};
 }
 
 void Frustum::limit(glm::vec3 center, float range) {

@@ -19,10 +19,23 @@ struct View {
     bool perspective;
 };
 
+/// A rectangle in ndc.
+struct Window {
+    glm::vec2 min{-1};
+    glm::vec2 max{1};
+
+    /// The part of the view that `box` may cover.
+    static Window covering(const gpu_scene::Box& box, const glm::mat4& projection);
+    [[nodiscard]] Window joined(const Window& other) const {
+        return {glm::min(min, other.min), glm::max(max, other.max)};
+    }
+    bool operator==(const Window&) const = default;
+};
+
 class Frustum {
 public:
-    /// Everything that `projection` takes into clip space, with `margin` in ndc added at the sides.
-    explicit Frustum(const glm::mat4& projection, float margin = 0);
+    /// Everything that `projection` takes into `window`, between its near and far planes.
+    explicit Frustum(const glm::mat4& projection, const Window& window = {});
     /// Leaves out what is farther than `range` from `center`.
     void limit(glm::vec3 center, float range);
 

@@ -228,6 +228,36 @@ TEST(Shadows, AreRedrawnOnlyWhenSomethingInThemMoves) {
     EXPECT_EQ(renderer.read_radiance(), fresh.read_radiance());
 }
 
+TEST(Shadows, PatchedMapsEqualFreshOnes) {
+    std::mt19937 random{4};
+    std::uniform_real_distribution<float> place{-1, 1};
+    Stage stage;
+    stage.add(quad(), matte(), {.scale = dvec3{2}});
+    stage.add(quad(), matte(), {.translation = {0, 0, 2}, .scale = dvec3{0.01}});
+    for (Index i = 2; i < 22; ++i) {
+        const auto somewhere = [&] { return std::vector{place(random), place(random), 0.6f + place(random) / 4}; };
+        const std::vector<float> start = somewhere();
+        stage.add(sphere(4), matte(), {.translation = {start[0], start[1], start[2]}, .scale = dvec3{0.1}});
+        if (i % 10 == 0) stage.animate(i, AnimatedProperty::translation, start, somewhere());
+    }
+    stage.add(Light{}, {.translation = {0.3, 0, 1.2}});
+    stage.add(Light{.type = LightType::directional}, {.rotation = facing({1, 1, 3})});
+    Renderer patched{context(), stage, plain(64)}, fresh{context(), stage, plain(64)};
+    for (int frame = 0; frame <= 8; ++frame) patched.draw({.camera = front_camera(), .time_seconds = frame / 8.0});
+    fresh.draw({.camera = front_camera(), .time_seconds = 1});
+    EXPECT_EQ(patched.read_radiance(), fresh.read_radiance());
+}
+
+TEST(Shadows, AGlowingBulbLetsOutItsLightAndADarkShellDoesNot) {
+    for (const float glow : {1, 0}) {
+        Stage stage;
+        stage.add(quad(), matte());
+        stage.add(sphere(8), glowing(glm::vec3{glow}), {.translation = {3, 0, 4}, .scale = dvec3{0.1}});
+        stage.add(Light{}, {.translation = {3, 0, 4}});
+        EXPECT_NEAR(center(shoot(stage, plain(9))).g / lamp_radiance({}, {3, 0, 4}, {}), glow, 0.003);
+    }
+}
+
 TEST(Shadows, AFullAtlasIsNoticed) {
     Stage stage;
     for (int i = 0; i < 3; ++i) stage.add(Light{});
