@@ -144,7 +144,7 @@ void GpuScene::add_placements(Index node_index, Index primitive_index, bool is_m
             record.lightmap_intensity =
                 lightmap->intensity * instance.lightmap_intensity * textures_.lightmap_scale(lightmap->texture);
         }
-        if (is_moving) moving_.push_back(placements_.size());
+        if (is_moving) movers_.push_back({uint32_t(placements_.size())});
         anchors_.push_back({node_index, Index(batches_.size()), &instance});
         placements_.push_back(record);
     }
@@ -178,34 +178,38 @@ void GpuScene::place(uint32_t placement, const Pose& pose) {
 
 void GpuScene::move_to(WGPUCommandEncoder encoder, const Pose& pose) {
     deform(encoder, pose, true);
-    for (const uint32_t i : moving_) {
+    for (Mover& mover : movers_) {
+        const uint32_t i = mover.placement;
         const Box before = boxes_[i];
         place(i, pose);
-        const Batch& batch = batches_[anchors_[i].batch];
-        const bool has_changed = batch.deformation || placements_[i].transform != placements_[i].previous_transform;
-        if (has_changed && casts_shadows(batch)) disturbed_.push_back(before.joined(boxes_[i]));
+        mover.swept = before.joined(boxes_[i]);
+        mover.has_moved =
+            batches_[batch_of(i)].deformation || placements_[i].transform != placements_[i].previous_transform;
     }
     lights_ = posed_lights(*scene_, pose, origin_);
 }
 
 void GpuScene::stand_still() {
-    for (const uint32_t i : moving_) placements_[i].previous_transform = placements_[i].transform;
+    for (const Mover& mover : movers_) {
+        placements_[mover.placement].previous_transform = placements_[mover.placement].transform;
+    }
     for (const Batch& batch : batches_) {
         if (batch.deformation) batch.deformation->stand_still();
     }
 }
 
 void GpuScene::encode(WGPUCommandEncoder encoder, double time_seconds, bool is_cut) {
-    disturbed_.clear();
     const bool moves = !scene_->animations.empty() && std::exchange(time_seconds_, time_seconds) != time_seconds;
+    for (Mover& mover : movers_) mover.has_moved = false;
     if (!moves && !is_in_motion_) return;
 
     if (moves) move_to(encoder, pose_at(*scene_, time_seconds));
     is_in_motion_ = moves && !is_cut;
     if (!is_in_motion_) stand_still();
-    if (moving_.empty()) return;
-    const auto changed = std::span{placements_}.subspan(moving_.front(), moving_.back() + 1 - moving_.front());
-    gpu::write_buffer(*context_, placement_buffer_, changed, moving_.front() * sizeof(PlacementRecord));
+    if (movers_.empty()) return;
+    const uint32_t first = movers_.front().placement;
+    const auto changed = std::span{placements_}.subspan(first, movers_.back().placement + 1 - first);
+    gpu::write_buffer(*context_, placement_buffer_, changed, first * sizeof(PlacementRecord));
 }
 
 }  // namespace sconce::gpu_scene

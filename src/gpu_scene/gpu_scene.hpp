@@ -34,6 +34,13 @@ struct Batch {
     uint32_t end_placement = 0;
 };
 
+/// A placement that animation can move or deform.
+struct Mover {
+    uint32_t placement;
+    bool has_moved = false;  ///< in the last `GpuScene::encode`
+    Box swept;               ///< if so, around where it was and where it is
+};
+
 class GpuScene {
 public:
     /// `scene` must outlive this. Adds a line to `notices` for whatever had to be changed or left out.
@@ -56,8 +63,8 @@ public:
     [[nodiscard]] WGPUBuffer placement_buffer() const { return placement_buffer_; }
     /// Around each placement.
     [[nodiscard]] const std::vector<Box>& boxes() const { return boxes_; }
-    /// Around the old and the new place of every shadow caster that the last `encode` moved.
-    [[nodiscard]] const std::vector<Box>& disturbed() const { return disturbed_; }
+    [[nodiscard]] Index batch_of(uint32_t placement) const { return anchors_[placement].batch; }
+    [[nodiscard]] const std::vector<Mover>& movers() const { return movers_; }
     [[nodiscard]] const std::vector<LightRecord>& lights() const { return lights_; }
 
 private:
@@ -88,9 +95,8 @@ private:
     std::vector<Anchor> anchors_;
     std::vector<PlacementRecord> placements_;
     std::vector<Box> boxes_;
-    std::vector<uint32_t> moving_;  ///< placements, in order
+    std::vector<Mover> movers_;  ///< in the order of their placements
     gpu::Buffer placement_buffer_;
-    std::vector<Box> disturbed_;
     std::vector<LightRecord> lights_;
 
     double time_seconds_ = 0;

@@ -137,20 +137,15 @@ void MeshDrawer::add_blended(std::vector<Draw>& draws, const View& view, const F
     }
 }
 
-void MeshDrawer::add_casters(std::vector<Draw>& draws, uint32_t shadow_view, const Frustum& frustum,
+void MeshDrawer::add_casters(std::vector<Draw>& draws, std::span<const uint32_t> placements, uint32_t shadow_view,
                              const gpu_scene::LightRecord& light) {
-    for (Index index = 0; index < scene_->batches().size(); ++index) {
-        const Batch& batch = scene_->batches()[index];
-        if (!scene_->casts_shadows(batch)) continue;
-        const GpuMaterial& material = material_of(index);
-        const bool may_be_bulb =
-            !light.is_directional() && !material.double_sided && luminance(material.record.emissive) > 0;
-        for (uint32_t i = batch.first_placement; i < batch.end_placement; ++i) {
-            const gpu_scene::Box& box = scene_->boxes()[i];
-            if (!frustum.may_see(box)) continue;
-            const bool is_bulb = may_be_bulb && box.distance_to(light.position) == 0;
-            add(draws, index, is_bulb ? cull_backs(is_mirrored(i)) : WGPUCullMode_None, {i, shadow_view}, 0);
-        }
+    for (const uint32_t i : placements) {
+        const Index batch = scene_->batch_of(i);
+        const GpuMaterial& material = material_of(batch);
+        const bool is_bulb = !light.is_directional() && !material.double_sided &&
+                             luminance(material.record.emissive) > 0 &&
+                             scene_->boxes()[i].distance_to(light.position) == 0;
+        add(draws, batch, is_bulb ? cull_backs(is_mirrored(i)) : WGPUCullMode_None, {i, shadow_view}, 0);
     }
 }
 

@@ -37,7 +37,7 @@ public:
     /// Far to near.
     void add_blended(std::vector<Draw>& draws, const View& view, const Frustum& frustum);
     /// From both sides, so that a one-sided wall stops light too; but a glowing bulb lets out the light inside it.
-    void add_casters(std::vector<Draw>& draws, uint32_t shadow_view, const Frustum& frustum,
+    void add_casters(std::vector<Draw>& draws, std::span<const uint32_t> placements, uint32_t shadow_view,
                      const gpu_scene::LightRecord& light);
     void upload();
 

@@ -42,7 +42,7 @@ ScenePasses::ScenePasses(Context& context, const gpu_scene::GpuScene& scene, con
       forward_(context, shaders::forward, {"place", "solid", mesh_streams, color_targets, WGPUCompareFunction_Equal}),
       background_(context, shaders::background, {"place", "shade", {}, color_targets, WGPUCompareFunction_Equal}),
       clusters_(gather_lights().size()),
-      shadows_(context, lights_, scale, options.output, options.shadow_atlas_size, notices),
+      shadows_(context, scene, lights_, scale, options.output, options.shadow_atlas_size, notices),
       drawer_(context, scene, forward_),
       frame_buffer_(gpu::create_buffer(context, "frame", sizeof(FrameRecord), WGPUBufferUsage_Uniform)),
       light_buffer_(gpu::create_storage(context, "the scene's lights", lights_)),
@@ -97,7 +97,7 @@ void ScenePasses::prepare(const PassInputs& inputs) {
 
     gather_lights();
     clusters_.assign(lights_, inputs.view);
-    shadows_.disturb(scene_->disturbed());
+    shadows_.follow_movers();
     use_shadows_ = inputs.features.shadows;
     if (use_shadows_) shadows_.plan(lights_, inputs.view, drawer_);
 

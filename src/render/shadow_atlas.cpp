@@ -41,9 +41,11 @@ std::pair<Viewport, Window> whole_texels(const ShadowView& view, const Window& w
 
 }  // namespace
 
-ShadowAtlas::ShadowAtlas(Context& context, std::span<const gpu_scene::LightRecord> lights, const SceneScale& scale,
-                         Size output, uint32_t width, std::vector<std::string>& notices)
+ShadowAtlas::ShadowAtlas(Context& context, const gpu_scene::GpuScene& scene,
+                         std::span<const gpu_scene::LightRecord> lights, const SceneScale& scale, Size output,
+                         uint32_t width, std::vector<std::string>& notices)
     : context_(&context),
+      scene_(&scene),
       scale_(scale),
       layout_(lights, output, width),
       drawn_(layout_.views.size()),
@@ -59,23 +61,49 @@ ShadowAtlas::ShadowAtlas(Context& context, std::span<const gpu_scene::LightRecor
         notices.push_back("the faintest " + std::to_string(unshadowed) + " of " + std::to_string(lights.size()) +
                           " lights cast no shadows, as the shadow atlas is full");
     }
+    if (drawn_.empty()) return;
+    uint32_t mover = 0;
+    for (uint32_t i = 0; i < scene.placements().size(); ++i) {
+        const bool moves = (scene.placements()[i].flags & gpu_scene::PlacementRecord::moving) != 0;
+        if (scene.casts_shadows(scene.batches()[scene.batch_of(i)])) {
+            (moves ? moving_ : still_).items.push_back({scene.boxes()[i], moves ? mover : i});
+        }
+        mover += moves;
+    }
+    still_.build();
+    moving_.build();
 }
 
-void ShadowAtlas::disturb(std::span<const gpu_scene::Box> boxes) {
-    for (const gpu_scene::Box& box : boxes) {
+void ShadowAtlas::follow_movers() {
+    const std::vector<gpu_scene::Mover>& movers = scene_->movers();
+    bool has_any_moved = false;
+    for (auto& [box, id] : moving_.items) {
+        if (!movers[id].has_moved) continue;
+        has_any_moved = true;
+        box = movers[id].swept;
         if (scale_.casters.contains(box)) continue;
         // With room to spare, as each growth resizes the cascades.
         scale_.casters = scale_.casters.joined(box);
-        scale_.casters.half_extent *= 1.25f;
+        scale_.casters.half_extent += 0.1f * scale_.casters.radius();
     }
+    if (!has_any_moved) return;
+    moving_.build();
     for (Drawn& drawn : drawn_) {
-        for (const gpu_scene::Box& box : boxes) {
-            if (drawn.stale == Window{}) break;
-            if (!drawn.frustum.may_see(box)) continue;
-            const Window covered = Window::covering(box, drawn.projection);
+        moving_.for_each_in(drawn.frustum, [&](const BoxTree::Item& item) {
+            if (!movers[item.id].has_moved || drawn.stale == Window{}) return;
+            const Window covered = Window::covering(item.box, drawn.projection);
             drawn.stale = drawn.stale.value_or(covered).joined(covered);
-        }
+        });
     }
+}
+
+std::span<const uint32_t> ShadowAtlas::casters_in(const Frustum& frustum) {
+    found_.clear();
+    still_.for_each_in(frustum, [&](const BoxTree::Item& item) { found_.push_back(item.id); });
+    moving_.for_each_in(frustum,
+                        [&](const BoxTree::Item& item) { found_.push_back(scene_->movers()[item.id].placement); });
+    std::ranges::sort(found_);
+    return found_;
 }
 
 void ShadowAtlas::plan(std::span<gpu_scene::LightRecord> lights, const View& camera, MeshDrawer& drawer) {
@@ -96,7 +124,7 @@ void ShadowAtlas::plan(std::span<gpu_scene::LightRecord> lights, const View& cam
             redraws_all_ &= drawn.stale == Window{};
             if (!drawn.stale) continue;
             const auto [texels, window] = whole_texels(layout_.views[view], *std::exchange(drawn.stale, {}));
-            drawer.add_casters(draws_, view, frustum_of(projection, light, window), light);
+            drawer.add_casters(draws_, casters_in(frustum_of(projection, light, window)), view, light);
             redraws_.push_back({view, texels, draws_.size()});
         }
     }

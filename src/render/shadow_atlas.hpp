@@ -2,6 +2,7 @@
 // caster has moved.
 #pragma once
 
+#include "render/box_tree.hpp"
 #include "render/draws.hpp"
 #include "render/shadow_views.hpp"
 
@@ -10,11 +11,11 @@ namespace sconce::render {
 class ShadowAtlas {
 public:
     /// `width` is as for ShadowLayout.
-    ShadowAtlas(Context& context, std::span<const gpu_scene::LightRecord> lights, const SceneScale& scale, Size output,
-                uint32_t width, std::vector<std::string>& notices);
+    ShadowAtlas(Context& context, const gpu_scene::GpuScene& scene, std::span<const gpu_scene::LightRecord> lights,
+                const SceneScale& scale, Size output, uint32_t width, std::vector<std::string>& notices);
 
-    /// Marks the parts of the maps that hold any of these boxes.
-    void disturb(std::span<const gpu_scene::Box> boxes);
+    /// Marks the parts of the maps where the scene's last pose moved a caster. Call it in every frame.
+    void follow_movers();
     /// Aims the maps, tells the lights where theirs are, and lists the casters of those that must be redrawn.
     void plan(std::span<gpu_scene::LightRecord> lights, const View& camera, MeshDrawer& drawer);
     /// Draws what `plan` listed.
@@ -37,7 +38,14 @@ private:
         size_t end_draw;
     };
 
+    /// The placements that cast into `frustum`, in order.
+    std::span<const uint32_t> casters_in(const Frustum& frustum);
+
     Context* context_;
+    const gpu_scene::GpuScene* scene_;
+    BoxTree still_;   ///< by placement
+    BoxTree moving_;  ///< by mover
+    std::vector<uint32_t> found_;
     SceneScale scale_;
     ShadowLayout layout_;
     std::vector<Drawn> drawn_;
