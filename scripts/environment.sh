@@ -10,7 +10,8 @@ conda_client() {
         local release=https://github.com/mamba-org/micromamba-releases/releases/latest/download
         echo "Downloading micromamba" >&2
         mkdir -p "$cache/bin"
-        curl -fsSL "${SCONCE_MICROMAMBA_URL:-$release/micromamba-linux-64}" -o "$client.part" || return
+        curl -fsSL "${SCONCE_MICROMAMBA_URL:-$release/micromamba-linux-64}" -o "$client.part" ||
+            { echo "The download failed. Install micromamba, mamba or conda, and run this again." >&2 && return 1; }
         chmod +x "$client.part" && mv "$client.part" "$client"
     fi
     echo "$client"

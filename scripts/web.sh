@@ -14,8 +14,8 @@ build_wasm() (
     EM_BINARYEN_ROOT=$(environment_prefix "$root/web/binaryen.yml")
     export EM_BINARYEN_ROOT EMCC_CORES=$jobs PATH="$emscripten/bin:$PATH"
     [[ -e $build/wasm/build.ninja ]] ||
-        emcmake cmake -S "$root" -B "$build/wasm" -G Ninja --log-level=WARNING -DCMAKE_BUILD_TYPE=MinSizeRel >&2
-    ninja -C "$build/wasm" -j "$jobs" >&2
+        emcmake cmake -S "$root" -B "$build/wasm" -G Ninja --log-level=WARNING -DCMAKE_BUILD_TYPE=MinSizeRel >/dev/null
+    run_ninja "$build/wasm"
 )
 
 install_node_packages

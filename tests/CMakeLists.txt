@@ -14,6 +14,7 @@ function(sconce_add_tests folder)
     set_tests_properties(${folder} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1")
 endfunction()
 
+add_test(NAME scripts COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/scripts/environment_test.sh")
 sconce_add_tests(gpu sconce::gpu)
 sconce_add_tests(image sconce::image)
 sconce_add_tests(scene sconce::scene)
