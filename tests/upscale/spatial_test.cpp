@@ -93,17 +93,20 @@ TEST_P(Spatial, SmoothWaveIsReconstructedAtAnyRatio) {
 TEST_P(Spatial, SlantedEdgeIsCloserToTheTruthThanBilinear) {
     const auto coverage = [](float left, float top, float side) {
         int inside = 0;
-        for (int i = 0; i < 256; ++i)
-            inside += top + side * (i / 16 + 0.5f) / 16 > 5 + 0.6f * (left + side * (i % 16 + 0.5f) / 16);
+        for (int y = 0; y < 16; ++y) {
+            for (int x = 0; x < 16; ++x)
+                inside += top + side * (y + 0.5f) / 16 > 5 + 0.6f * (left + side * (x + 0.5f) / 16);
+        }
         return 0.2f + 0.6f * inside / 256;
     };
     const gpu::Texture color = paint(gpu, {32, 32}, [&](int x, int y) { return grey(coverage(x, y, 1)); });
     const Pixels out = upscaled(gpu, {color, ColorEncoding::display, 0}, {64, 64});
+    const Pixels input{gpu, color};
     double ours = 0;
     double bilinear = 0;
     for (int y = 4; y < 60; ++y) {
         for (int x = 4; x < 60; ++x) {
-            const auto near = [&](int dx, int dy) { return coverage((x + dx) / 2, (y + dy) / 2, 1); };
+            const auto near = [&](int dx, int dy) { return input.at((x + dx) / 2, (y + dy) / 2); };
             const float blended = (9 * near(0, 0) + 3 * near(x % 2 ? 1 : -1, 0) + 3 * near(0, y % 2 ? 1 : -1) +
                                    near(x % 2 ? 1 : -1, y % 2 ? 1 : -1)) /
                                   16;
