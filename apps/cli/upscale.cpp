@@ -1,28 +1,17 @@
-#include <sconce/spatial_upscaler.hpp>
-
 #include <fmt/format.h>
 
 #include <cmath>
 
 #include "command.hpp"
-#include "gpu/commands.hpp"
+#include "enlarge.hpp"
 #include "gpu/readback.hpp"
-#include "gpu/resources.hpp"
 #include "overlap.hpp"
 #include "playback.hpp"
 
 namespace sconce::cli {
 namespace {
 
-/// Applies `change` to the colour of every pixel.
-template <typename Change>
-void recolor(Image& image, const Change& change) {
-    parallel_for(image.size.height, [&](size_t y) {
-        for (glm::vec4& pixel : std::span{&image.at(0, y), image.size.width}) {
-            pixel = {change(pixel.r), change(pixel.g), change(pixel.b), pixel.a};
-        }
-    });
-}
+constexpr size_t most_pixels = size_t{16384} * 16384;
 
 class Upscale : public Command {
 public:
@@ -52,32 +41,23 @@ private:
         if (size.width < input.width || size.height < input.height) {
             throw Error{fmt::format("{} is {}, so --size must be at least that", input_.string(), to_string(input))};
         }
+        if (size.area() > most_pixels) throw Error{to_string(size) + " is past the limit of 268 million pixels"};
         return size;
     }
 
     void upscale_image(const CommonOptions& common, Report& report) const {
         check_image_output(output_);
         ImageFile file = read_image_file(input_);
-        const Size size = output_size(file.image.size);
-        const Device device = open_device(common, report);
-        Context& context = device.context();
-        const gpu::Texture small =
-            gpu::create_texture(context, {"the input", file.image.size, WGPUTextureFormat_RGBA32Float});
-        const gpu::Texture large = gpu::create_texture(context, {"the output", size, WGPUTextureFormat_RGBA32Float});
+        const Size input = file.image.size;
+        const ImageOptions format = options_to_keep(file, output_);
+        EnlargeOptions options{.size = output_size(input), .high_dynamic_range = file.high_dynamic_range};
+        options.sharpness = sharpness_.value_or(options.sharpness);
+        options.eight_bits = !file.high_dynamic_range && format.bits > 0 && format.bits <= 8;
 
-        const bool display = !file.high_dynamic_range;
-        SpatialInputs inputs{small, display ? ColorEncoding::display : ColorEncoding::hdr};
-        inputs.sharpness = sharpness_.value_or(inputs.sharpness);
-        if (display) recolor(file.image, linear_to_srgb);
-        Image result = report.timed([&] {
-            gpu::write_texture(context, small, file.image.pixels);
-            gpu::submit(context,
-                        [&](WGPUCommandEncoder encoder) { SpatialUpscaler{context}.encode(encoder, inputs, large); });
-            return download(context, large);
-        });
-        if (display) recolor(result, srgb_to_linear);
-        write_image(output_, result, options_to_keep(file, output_));
-        describe(report, file.image.size, size, "");
+        const Device device = open_device(common, report);
+        write_image(output_, report.timed([&] { return enlarge(device.context(), std::move(file.image), options); }),
+                    format);
+        describe(report, input, options.size, "");
     }
 
     void upscale_sequence(const CommonOptions& common, Report& report) const {
