@@ -26,3 +26,5 @@ target_sources(test-upscale PRIVATE ../harness/spatial/plain.cpp ../harness/spat
 target_include_directories(test-upscale PRIVATE ../harness)
 sconce_add_tests(capi sconce::capi)
 sconce_add_tests(render sconce::render sconce::io)
+sconce_add_tests(apps sconce::io)
+add_dependencies(test-apps sconce sconce-bench sconce-harness)

@@ -42,7 +42,7 @@ void run_or_throw(const Suite& suite, int argc, char** argv) {
     const Device device{device_options};
     if (!json) fmt::println("{}, commit {}", device.adapter().name, sconce_commit);
     if (device.adapter().is_software && filter.empty())
-        cli::notice("this adapter is software: a whole run takes hours, so give a FILTER");
+        cli::notice("this adapter is software: a whole run is slow, and a FILTER picks a part");
     Run run{device.context(), filter, !json};
     suite.measure(run);
     if (!run.wanted_any()) throw cli::UsageError{"no measurement has \"" + filter + "\" in its name"};

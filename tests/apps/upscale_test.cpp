@@ -1,0 +1,73 @@
+#include <random>
+
+#include "apps/workshop.hpp"
+
+namespace sconce::test {
+namespace {
+
+struct UpscaleCommand : Workshop {
+    [[nodiscard]] ImageFile upscaled(const Image& image, const std::string& file, const std::string& options,
+                                     uint32_t bits = 0) const {
+        write_image(folder / file, image, {.bits = bits});
+        std::ignore = succeed("sconce upscale " + file + " -o " + file + " " + options);
+        return read_image_file(folder / file);
+    }
+};
+
+TEST_F(UpscaleCommand, KeepsAColourAndItsPrecision) {
+    const Image flat{{7, 5}, {0.2003f, 0.5f, 0.9f, 1}};
+    const ImageFile deep = upscaled(flat, "deep.png", "", 16);
+    EXPECT_EQ(deep.bits, 16);
+    EXPECT_GT(psnr(deep.image, Image{{14, 10}, flat.at(0, 0)}), 65);  // 8 bits would give 59
+    const Image bright = upscaled(Image{{7, 5}, {1e6, 5e5, 2e5, 1}}, "bright.exr", "--size 9x16").image;
+    EXPECT_LT(relative_error(bright, Image{{9, 16}, {1e6, 5e5, 2e5, 1}}, 1), 0.005);
+}
+
+TEST_F(UpscaleCommand, TilesJoinWithoutSeamsPastTheTextureLimit) {
+    std::mt19937 random{1};
+    Image repeating{{6000, 8}};
+    for (size_t i = 0; i < repeating.pixels.size(); ++i) {
+        repeating.pixels[i] =
+            i % 6000 < 10 ? glm::vec4{glm::vec3{float(random() % 100) / 100}, 1} : repeating.pixels[i - 10];
+    }
+    const Image large = upscaled(repeating, "wide.png", "--scale 1.5").image;
+    ASSERT_EQ(large.size, (Size{9000, 12}));
+    float worst = 0;
+    for (uint32_t x = 15; x < 9000 - 30; ++x)
+        worst = std::max(worst, std::abs(large.at(x, 6).g - large.at(x + 15, 6).g));
+    EXPECT_LT(worst, 0.02);
+}
+
+TEST_F(UpscaleCommand, HiddenColourLeavesNoFringe) {
+    Image sprite{{16, 16}, {1, 0, 0, 0}};
+    for (uint32_t y = 4; y < 12; ++y) std::fill_n(&sprite.at(4, y), y, glm::vec4{0, 1, 0, 1});
+    const Image large = upscaled(sprite, "sprite.png", "--scale 3").image;
+    EXPECT_EQ(large.at(0, 0).a, 0);
+    EXPECT_EQ(large.at(20, 24).a, 1);
+    EXPECT_TRUE(std::ranges::all_of(
+        large.pixels, [](glm::vec4 pixel) { return pixel.a == 0 || (pixel.r < 0.01 && pixel.g > 0.98); }));
+}
+
+TEST_F(UpscaleCommand, WritesEachFrameOfASequenceWithItsGain) {
+    write_grey_sequence(folder / "in/sequence.json", 3, 0.25f, 8, [](size_t) { return 0.0f; });
+    EXPECT_EQ(succeed("sconce upscale in/sequence.json -o out")["frames"], 3);
+    for (const char* frame : {"out/frame_0000.exr", "out/frame_0002.exr"}) {
+        EXPECT_LT(relative_error(read_image(folder / frame), Image{{32, 32}, {2, 2, 2, 1}}, 1), 0.005);
+    }
+    expect_refusal("sconce upscale in/sequence.json -o out --scale 2", 2, "for images");
+    remove(folder / "in/depth_0001.exr");
+    expect_refusal("sconce upscale in/sequence.json -o out", 1, "depth_0001.exr");
+}
+
+TEST_F(UpscaleCommand, RefusalsNameTheCause) {
+    write_image(folder / "in.png", Image{{8, 8}});
+    expect_refusal("sconce upscale in.png -o out.png --size 16x4", 1, "8x8");
+    expect_refusal("sconce upscale in.png -o out.png --size 60000x60000", 1, "limit");
+    expect_refusal("sconce upscale in.png -o out.png --scale 0.5", 2, "--scale");
+    expect_refusal("sconce upscale in.png -o out.png --scale 2 --size 16x16", 2, "excludes");
+    expect_refusal("sconce upscale card.bin -o out.png", 1, "card.bin");
+    EXPECT_FALSE(exists(folder / "out.png"));
+}
+
+}  // namespace
+}  // namespace sconce::test
