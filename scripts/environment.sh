@@ -2,6 +2,16 @@
 
 cache="${SCONCE_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/sconce}"
 
+# conda's compiler and pkg-config files do not work from a path with spaces.
+if [[ $cache == *[[:space:]]* ]]; then
+    cache="${TMPDIR:-/var/tmp}/sconce-$UID"
+    [[ -e $cache ]] || mkdir -m 700 "$cache"
+    if [[ $cache == *[[:space:]]* || -L $cache || ! -O $cache ]]; then
+        echo "Set SCONCE_CACHE to a folder of yours that has no space in its path." >&2
+        exit 1
+    fi
+fi
+
 # Prints the path of a conda client, downloading micromamba when there is none.
 conda_client() {
     type -P micromamba || type -P mamba || type -P conda && return

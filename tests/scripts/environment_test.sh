@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
-# ./run on a machine with no conda client, in folders with spaces. The download is a local stand-in for micromamba.
+# ./run on a machine with no conda client, from a folder with spaces. The download is a local stand-in for micromamba.
 set -euo pipefail
 source=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
-home=$(mktemp -d -t 'sconce test XXXXXX')
+home=$(mktemp -d)
 trap 'rm -rf "$home"' EXIT
 
 mkdir "$home/bin" "$home/my project"
@@ -15,9 +15,9 @@ cat >"$home/release" <<'SCRIPT'
 [[ $1 == env && $2 == create && $4 == --prefix && -f $7 ]] && mkdir "$5" && echo created >>"$HOME/calls"
 SCRIPT
 
-# Prints the environment's prefix, given the file to download.
+# Prints the environment's prefix, given the file to download and maybe a cache folder.
 enter() {
-    env -i HOME="$home" PATH="$home/bin" SCONCE_MICROMAMBA_URL="file://${home// /%20}/$1" \
+    env -i HOME="$home" TMPDIR="$home" XDG_CACHE_HOME="${2:-}" PATH="$home/bin" SCONCE_MICROMAMBA_URL="file://$home/$1" \
         "$home/my project/run" exec printenv SCONCE_ENV
 }
 
@@ -35,3 +35,5 @@ enter missing >/dev/null || fail "a second run must need no download"
 echo "  - zlib" >>"$home/my project/environment.yml"
 enter missing >/dev/null || fail "the downloaded client must be kept"
 [[ $(wc -l <"$home/calls") == 2 ]] || fail "a changed environment.yml must give a new environment"
+
+[[ $(enter release "$home/my cache") == "$home/sconce-$UID/env-"* ]] || fail "the environment's path must have no space"
