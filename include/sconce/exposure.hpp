@@ -18,7 +18,8 @@ struct ExposureInputs {
 };
 
 /// Meters a fixed, sparse set of pixels in one small dispatch, so its cost does not depend on the frame's size.
-/// Black, negative and non-finite pixels are left out, and small bright sources count for little.
+/// Black, negative and non-finite pixels are left out, and small bright sources count for little. A large part
+/// that is far brighter than the rest lowers the exposure, so that it is not burnt out.
 class Exposure {
 public:
     explicit Exposure(Context& context);

@@ -37,11 +37,23 @@ TEST_P(Metering, UndoesPreExposure) { EXPECT_NEAR(metered_stops(gpu, {lit_at(gpu
 TEST_P(Metering, TakesTheLogAverageOfStripesAndHalves) {
     for (const int period : {1, 2, 4, 128}) {
         const gpu::Texture color = paint(gpu, {256, 256}, [&](int x, int y) {
-            const float luminance = (x / period % 2 ? 16.0f : 1.0f) * (y / period % 2 ? 4.0f : 1.0f);
+            const float luminance = (x / period % 2 ? 2.0f : 1.0f) * (y / period % 2 ? 2.0f : 1.0f);
             return Rgba{luminance, luminance, luminance, 1};
         });
-        EXPECT_NEAR(metered_stops(gpu, {color}), 3, 0.05) << period;
+        EXPECT_NEAR(metered_stops(gpu, {color}), 1, 0.02) << period;
     }
+}
+
+TEST_P(Metering, ClosesDownForALargeBrightPartButNotForASmallOne) {
+    const auto with_bright_columns = [&](int columns) {
+        return metered_stops(gpu, {paint(gpu, {64, 64}, [&](int x, int) {
+                                 const float luminance = x < columns ? 256 : 1;
+                                 return Rgba{luminance, luminance, luminance, 1};
+                             })});
+    };
+    EXPECT_NEAR(with_bright_columns(2), 0.25, 0.05);
+    // The mean is 2 stops, and the picture lies 1.5 above it on average.
+    EXPECT_NEAR(with_bright_columns(16), 2 + 3 * (1.5 - 0.5), 0.1);
 }
 
 TEST_P(Metering, LeavesOutBadPixelsAndAllOutsideTheViewport) {
