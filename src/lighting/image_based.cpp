@@ -10,7 +10,6 @@ namespace sconce::lighting {
 namespace {
 
 constexpr Size brdf_table_size{32, 32};
-constexpr uint32_t last_mip_side = 8;
 
 /// Params in prefilter.wgsl.
 struct PrefilterParams {
@@ -63,7 +62,11 @@ gpu::Sampler create_panorama_sampler(const Context& context) {
 }
 
 gpu::TextureView prefilter_environment(Context& context, WGPUCommandEncoder encoder, WGPUTexture panorama) {
-    const uint32_t side = std::clamp(std::bit_ceil(wgpuTextureGetWidth(panorama) / 2), 64u, max_prefiltered_width / 4);
+    const uint32_t side = std::clamp(std::bit_ceil(wgpuTextureGetWidth(panorama)), 64u, max_prefiltered_width / 4);
+    // A panorama of 64 pixels or fewer is too smooth to need more.
+    const uint32_t last_mip_side = side > 64 ? 16 : 8;
+    const uint32_t last_mip_samples = side > 64 ? 2048 : 256;
+    const bool is_uniform = TextureRef{panorama}.size().area() == 1;
     const uint32_t mips = std::bit_width(side / last_mip_side);
     const gpu::Texture plain = create_cube(context, side, mips + 1);
     const gpu::Texture filtered = create_cube(context, side, mips);
@@ -86,7 +89,8 @@ gpu::TextureView prefilter_environment(Context& context, WGPUCommandEncoder enco
     const gpu::TextureView source = view_of(plain, WGPUTextureViewDimension_Cube, 0, mips + 1);
     for (uint32_t mip = 0; mip < mips; ++mip) {
         // Wider lobes need more samples, and their mips are smaller.
-        const uint32_t samples = mip == 0 ? 1 : std::max(512u >> (2 * (mips - 1 - mip)), 32u);
+        const uint32_t wanted = std::max(last_mip_samples >> (2 * (mips - 1 - mip)), 32u);
+        const uint32_t samples = mip == 0 || is_uniform ? 1 : wanted;
         filter(source, filtered, mip, {float(mip) / float(mips - 1), samples});
     }
     return view_of(filtered, WGPUTextureViewDimension_Cube, 0, mips);
