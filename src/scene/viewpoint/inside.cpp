@@ -52,7 +52,8 @@ float usual_headroom(std::vector<Floor> floors) {
     if (size_t(std::ranges::count_if(floors, &Floor::roofed)) * 4 > floors.size())
         std::erase_if(floors, [](const Floor& floor) { return !floor.roofed; });
     std::ranges::sort(floors, {}, &Floor::headroom);
-    return float(floors[floors.size() / 2].headroom);
+    const Floor& middle = floors[floors.size() / 2];
+    return float(middle.headroom);
 }
 
 glm::vec3 direction(int heading, float pitch) {
