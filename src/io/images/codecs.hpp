@@ -53,6 +53,8 @@ Bytes encode_exr(const Image& image, const ImageOptions& options);
 Bytes encode_radiance(const Image& image, const ImageOptions& options);
 Bytes encode_jpeg_xl(const Image& image, const ImageOptions& options);
 
+inline constexpr int default_jpeg_quality = 95;
+
 // One plain JPEG image, whatever its metadata says.
 ByteImage decode_jpeg_codes(ByteSpan bytes);
 Bytes encode_jpeg_codes(const ByteImage& codes, const ImageOptions& options);

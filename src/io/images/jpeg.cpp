@@ -7,7 +7,6 @@
 namespace sconce::io {
 namespace {
 
-constexpr int default_quality = 95;
 constexpr int max_scans = 500;
 /// A block of 8x8 pixels takes at least one bit.
 constexpr size_t max_pixels_per_byte = 512;
@@ -74,7 +73,7 @@ ByteImage decode_jpeg_codes(ByteSpan bytes) {
 
 Bytes encode_jpeg_codes(const ByteImage& codes, const ImageOptions& options) {
     const TurboJpeg jpeg{TJINIT_COMPRESS};
-    jpeg.check(tj3Set(jpeg, TJPARAM_QUALITY, options.quality.value_or(default_quality)));
+    jpeg.check(tj3Set(jpeg, TJPARAM_QUALITY, options.quality.value_or(default_jpeg_quality)));
     jpeg.check(tj3Set(jpeg, TJPARAM_SUBSAMP, TJSAMP_444));
     jpeg.check(tj3Set(jpeg, TJPARAM_OPTIMIZE, 1));
     uint8_t* buffer = nullptr;

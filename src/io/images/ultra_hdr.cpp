@@ -204,7 +204,9 @@ std::optional<GainMap> read_gain_map(ByteSpan jpeg) {
 }
 
 Bytes attach_gain_map(ByteSpan jpeg, const GainMap& map, const ImageOptions& options) {
-    const Bytes second = with_segments(encode_jpeg_codes(map.codes, options), {xmp_of_map(map), iso_of_map(map)});
+    // One code of the map can be worth several percent, so it loses less than the picture does.
+    const ImageOptions finer{.quality = (options.quality.value_or(default_jpeg_quality) + 2 * 100 + 2) / 3};
+    const Bytes second = with_segments(encode_jpeg_codes(map.codes, finer), {xmp_of_map(map), iso_of_map(map)});
     const Bytes xmp = xmp_of_base(second.size());
     const Bytes iso = make_segment(iso_segment, Bytes(iso_version_size));
     const size_t base_size = jpeg.size() + xmp.size() + iso.size() + index_of_images(0, 0, 0).size();

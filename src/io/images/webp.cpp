@@ -5,6 +5,9 @@
 
 namespace sconce::io {
 
+/// From 0 to 9. The default of 6 is many times slower, for a few percent.
+constexpr int lossless_effort = 1;
+
 Size measure_webp(ByteSpan bytes) {
     WebPBitstreamFeatures features{};
     if (WebPGetFeatures(bytes.data(), bytes.size(), &features) != VP8_STATUS_OK) throw Error{"the header is damaged"};
@@ -30,7 +33,7 @@ Bytes encode_webp(const Image& image, const ImageOptions& options) {
     WebPPicture picture;
     if (WebPConfigInit(&config) == 0 || WebPPictureInit(&picture) == 0) throw Error{"libwebp has the wrong version"};
     if (options.quality) config.quality = *options.quality;
-    config.lossless = !options.quality;
+    if (!options.quality && WebPConfigLosslessPreset(&config, lossless_effort) == 0) throw Error{"libwebp has no such effort"};
     config.exact = 1;  // Keep the colour under transparent pixels.
     config.use_sharp_yuv = 1;
 
