@@ -9,4 +9,4 @@ add_custom_target(
 sconce_add_layer(measure PUBLIC sconce::common)
 target_sources(sconce_measure PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/commit.cpp")
 target_include_directories(sconce_measure PUBLIC .)
-set_source_files_properties(suite.cpp PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(suite.cpp PROPERTIES COMPILE_OPTIONS -O1)
