@@ -88,7 +88,7 @@ public:
             describe_adapter(Device{{.adapter = common.adapter}}.adapter(), report);
         } else if (is_gltf_path(file_)) {
             describe_scene(Document{file_, common.open}, report);
-        } else if (file_.extension() == ".json") {
+        } else if (is_sequence_path(file_)) {
             describe_sequence(SequenceReader{file_, common.open}, report);
         } else {
             describe_image(read_image_file(file_), report);

@@ -31,7 +31,7 @@ public:
     }
 
     void run(const CommonOptions& common, Report& report) override {
-        input_.extension() == ".json" ? upscale_sequence(common, report) : upscale_image(common, report);
+        is_sequence_path(input_) ? upscale_sequence(common, report) : upscale_image(common, report);
     }
 
 private:

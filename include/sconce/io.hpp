@@ -156,6 +156,9 @@ struct SequenceFrame {
     std::optional<Image> reference;  ///< the right answer, at display size
 };
 
+/// Whether the name ends in .json, in either case.
+bool is_sequence_path(const std::filesystem::path& path);
+
 /// Checks sequence.json at once, and reads a frame's images when asked for it.
 class SequenceReader {
 public:

@@ -92,6 +92,8 @@ std::vector<float> to_list(const glm::mat4& matrix) { return {glm::value_ptr(mat
 
 }  // namespace
 
+bool is_sequence_path(const fs::path& path) { return io::lowercase_extension(path) == ".json"; }
+
 struct SequenceReader::State {
     Sizes sizes;
     std::vector<FrameEntry> entries;

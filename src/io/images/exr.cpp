@@ -104,7 +104,8 @@ ChannelNames names_to_write(const Image& image, Channels channels) {
         case Channels::color:
             break;
     }
-    return {"R", "G", "B", is_opaque(image) ? "" : "A"};
+    const bool has_alpha = std::ranges::any_of(image.pixels, [](const glm::vec4& pixel) { return pixel.a != 1; });
+    return {"R", "G", "B", has_alpha ? "A" : ""};
 }
 
 bool fits_halves(const Image& image) {

@@ -33,7 +33,8 @@ Bytes encode_webp(const Image& image, const ImageOptions& options) {
     WebPPicture picture;
     if (WebPConfigInit(&config) == 0 || WebPPictureInit(&picture) == 0) throw Error{"libwebp has the wrong version"};
     if (options.quality) config.quality = *options.quality;
-    if (!options.quality && WebPConfigLosslessPreset(&config, lossless_effort) == 0) throw Error{"libwebp has no such effort"};
+    if (!options.quality && WebPConfigLosslessPreset(&config, lossless_effort) == 0)
+        throw Error{"libwebp has no such effort"};
     config.exact = 1;  // Keep the colour under transparent pixels.
     config.use_sharp_yuv = 1;
 
