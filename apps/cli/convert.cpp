@@ -41,16 +41,19 @@ private:
 
     std::vector<std::filesystem::path> convert_image(Report& report) const {
         check_image_output(output_);
+        const ImageFormat format = *image_format_of(output_);
+        const bool may_lose =
+            format == ImageFormat::jpeg || format == ImageFormat::webp || format == ImageFormat::jpeg_xl;
+        if (quality_ && !may_lose) throw UsageError{"--quality is for .jpg, .webp and .jxl"};
         const ImageFile file = read_image_file(input_);
         ImageOptions options = options_to_keep(file, output_);
         options.quality = quality_;
         report.timed([&] { write_image(output_, file.image, options); });
-        warn_of_losses(file.image);
+        warn_of_losses(file.image, format);
         return {output_};
     }
 
-    void warn_of_losses(const Image& image) const {
-        const ImageFormat format = *image_format_of(output_);
+    static void warn_of_losses(const Image& image, ImageFormat format) {
         const auto is_bright = [](const glm::vec4& pixel) { return std::max({pixel.r, pixel.g, pixel.b}) > 1; };
         if ((format == ImageFormat::png || format == ImageFormat::webp) &&
             std::ranges::any_of(image.pixels, is_bright)) {

@@ -18,7 +18,8 @@ TEST_F(Program, HelpHasExamplesAndBadUsageIsStatusTwo) {
         EXPECT_NE(help.out.find("Examples:\n  sconce " + command), std::string::npos);
     }
     for (const char* arguments : {"", "paint", "convert a.png", "convert a.png -o b.glb", "convert a.glb -o b.png",
-                                  "convert a.png -o b.jpg --quality 101", "compare a.png", "info --colour"}) {
+                                  "convert a.png -o b.jpg --quality 101", "convert a.png -o b.png --quality 9",
+                                  "compare a.png", "info --colour"}) {
         const Outcome outcome = sconce(arguments);
         EXPECT_EQ(outcome.status, 2) << arguments;
         EXPECT_EQ(outcome.out, "");
