@@ -31,8 +31,8 @@ struct Sun {
 
 enum class Upscaler {
     temporal,  ///< jittered input straight to output size
-    spatial,   ///< temporal anti-aliasing at input size, then EASU
-    bilinear,  ///< temporal anti-aliasing at input size, then a bilinear stretch
+    spatial,   ///< temporal anti-aliasing at `max_input`, then EASU
+    bilinear,  ///< temporal anti-aliasing at `max_input`, then a bilinear stretch
     none,      ///< no history at all: the frame's own `jitter` and `mip_bias`, and results at input size
 };
 
@@ -59,7 +59,9 @@ struct RendererOptions {
     std::optional<Sun> sun;
 
     size_t texture_budget_bytes = size_t{1} << 30;  ///< material textures shrink to fit, with a notice
-    uint32_t shadow_atlas_size = 0;  ///< texels a side, a power of two; 0: chosen from the lights and the output size
+    /// The side of the square of shadow maps that directional lights share, and of the one that other lights share: a
+    /// power of two from 128 to 4096. 0: chosen from the lights and the output size.
+    uint32_t shadow_atlas_size = 0;
 
     bool half_size_transparents = false;    ///< shade blended surfaces at half the input's width and height
     uint32_t min_transparent_height = 540;  ///< but at no fewer rows than this, unless the input itself has fewer
@@ -117,7 +119,8 @@ public:
     /// Records a frame; submit it before the next call. Motion is measured from the previous frame's camera and time.
     /// A frame with the same camera and time as the last one poses nothing and redraws no shadow.
     void encode(WGPUCommandEncoder encoder, const RenderFrame& frame);
-    /// Records a frame, submits it and waits for it. The same calls always give the same pictures.
+    /// Records a frame, submits it and waits for it. The same calls always give the same pictures. The first frame
+    /// after a cut is drawn again if its pre-exposure proves wrong.
     void draw(const RenderFrame& frame);
 
     /// A camera cut: the next frame has no motion and no history, and its exposure adapts at once.

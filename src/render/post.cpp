@@ -83,7 +83,7 @@ void Post::reset_history() {
 uint32_t Post::settle_frames() const {
     if (!temporal_) return 1;
     constexpr double samples_per_pixel = 8;
-    constexpr uint32_t min_frames = 24;
+    constexpr uint32_t min_frames = 16;
     const double area_ratio = double(TextureRef{resolved_}.size().area()) / double(max_input_.area());
     return std::max(uint32_t(std::ceil(samples_per_pixel * area_ratio)), min_frames);
 }
