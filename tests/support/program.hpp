@@ -12,6 +12,11 @@
 
 namespace sconce::test {
 
+inline std::string text_of(const std::filesystem::path& path) {
+    const Bytes bytes = read_file(path);
+    return {bytes.begin(), bytes.end()};
+}
+
 struct Outcome {
     int status = 0;
     std::string out;
@@ -21,16 +26,17 @@ struct Outcome {
     [[nodiscard]] nlohmann::json json() const { return status == 0 ? nlohmann::json::parse(out) : throw Error{err}; }
 };
 
-/// `command` is a shell line that starts with "sconce", "sconce-bench" or "sconce-harness", and runs in `folder`.
-inline Outcome run(const Folder& folder, const std::string& command) {
+/// `command` is a shell line that starts with "sconce", "sconce-bench" or "sconce-harness", and runs in `folder`,
+/// after the commands in `before`.
+inline Outcome run(const Folder& folder, const std::string& command, const std::string& before = "") {
     const Folder streams;
     setenv("PROGRAMS", std::filesystem::read_symlink("/proc/self/exe").parent_path().c_str(), 1);
     setenv("FOLDER", folder.path.c_str(), 1);
     setenv("STREAMS", streams.path.c_str(), 1);
-    const std::string line = R"(cd "$FOLDER" && "$PROGRAMS"/)" + command + R"( >"$STREAMS/out" 2>"$STREAMS/err")";
+    const std::string line =
+        R"(cd "$FOLDER" || exit; )" + before + R"( "$PROGRAMS"/)" + command + R"( >"$STREAMS/out" 2>"$STREAMS/err")";
     const int status = std::system(line.c_str());  // NOLINT(bugprone-command-processor): the shell is the user
-    const Bytes out = read_file(streams / "out"), err = read_file(streams / "err");
-    return {WEXITSTATUS(status), {out.begin(), out.end()}, {err.begin(), err.end()}};
+    return {WEXITSTATUS(status), text_of(streams / "out"), text_of(streams / "err")};
 }
 
 }  // namespace sconce::test

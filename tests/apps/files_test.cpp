@@ -1,9 +1,19 @@
+#include <gtest/gtest.h>
+
 #include <random>
 
-#include "program.hpp"
+#include "support/program.hpp"
 
 namespace sconce::test {
 namespace {
+
+struct Program : testing::Test {
+    [[nodiscard]] Outcome sconce(const std::string& arguments, const std::string& before = "") const {
+        return run(folder, "sconce " + arguments, before);
+    }
+
+    Folder folder;
+};
 
 constexpr std::string_view triangle = R"({"asset": {"version": "2.0"}, "nodes": [{"mesh": 0, "scale": [3, 1, 1]}],
     "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
