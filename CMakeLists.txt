@@ -38,6 +38,7 @@ endif()
 
 add_subdirectory(src/image)
 add_subdirectory(src/scene)
+add_subdirectory(src/unwrap)
 add_subdirectory(src/io)
 add_subdirectory(src/lighting)
 add_subdirectory(src/gpu_scene)

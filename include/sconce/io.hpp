@@ -83,23 +83,6 @@ struct SceneOptions {
     bool complete_vertices = true;
 };
 
-/// New vertices for a primitive's triangles, as unwrapping makes them.
-struct PrimitiveChange {
-    Index source = 0;  ///< among the primitives of the source mesh; it also gives the material
-    /// For each new vertex, the one that it copies, as numbered in a scene without `complete_vertices`.
-    /// Empty: the primitive is the source as it is.
-    std::vector<uint32_t> vertices;
-    std::vector<uint32_t> indices;       ///< three new vertices for each triangle
-    std::vector<glm::vec2> coordinates;  ///< for each new vertex, 0 to 1
-};
-
-struct MeshChange {
-    Index mesh = 0;                           ///< the one to replace, or one past the last to add a mesh
-    Index source = 0;                         ///< the mesh, as it was before all changes, that it is made from
-    uint32_t texcoord = 0;                    ///< the set that receives the coordinates
-    std::vector<PrimitiveChange> primitives;  ///< all that the mesh will have
-};
-
 namespace gltf {
 struct Asset;
 }
@@ -121,6 +104,10 @@ public:
     /// Splits vertices and adds texture coordinates. Every other attribute and morph target keeps its exact values, its
     /// type and its compression; Draco may reorder vertices and triangles. If it throws, nothing has changed.
     void change_meshes(std::span<const MeshChange> changes);
+    /// Records the atlas of `scene`, which came from this file, and which mesh each node in it has, as SCONCE_atlas.
+    void set_atlas(const Scene& scene);
+    /// Removes KHR_lightmap and MOZ_lightmap, and the textures that only they used.
+    void remove_lightmaps();
 
     /// Writes one .glb, or a .gltf with its buffer and images beside it, and returns the files written. Of existing
     /// files it replaces only `path`, which may be the one that was opened, and the side files of that one.

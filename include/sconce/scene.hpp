@@ -121,6 +121,8 @@ struct Skin {
     std::vector<glm::mat4> inverse_bind_matrices;  ///< one for each joint
 };
 
+/// Makes vertex i a copy of the former vertex `sources[i]`. The indices are left to the caller.
+void gather_vertices(Primitive& primitive, const std::vector<uint32_t>& sources);
 /// Gives each triangle vertices of its own, with the normal of its face, in every morph target too.
 void generate_flat_normals(Primitive& primitive);
 /// Gives triangles tangents along u of `normal_map`'s coordinates, splitting vertices where the map is mirrored.
@@ -168,6 +170,23 @@ struct Instance {
     float lightmap_intensity = 1;
 };
 
+/// Where a copy of a primitive is in the lightmap atlas: at `offset + scale * coordinates` on a square page, which
+/// runs from (0, 0) to (1, 1).
+struct AtlasRegion {
+    uint32_t page = 0;
+    glm::vec2 offset{0};
+    glm::vec2 scale{1};
+
+    bool operator==(const AtlasRegion&) const = default;
+};
+
+struct AtlasBinding {
+    uint32_t texcoord = 0;             ///< the set that holds the coordinates
+    std::vector<AtlasRegion> regions;  ///< one for each of the node's instances, or just one
+
+    bool operator==(const AtlasBinding&) const = default;
+};
+
 enum class LightMode { automatic, baked, indirect, realtime };
 enum class MeshRole { automatic, lightmapped, occluder, dynamic };
 
@@ -192,6 +211,7 @@ struct Node {
     std::vector<float> morph_weights;                ///< one for each morph target of the mesh
     std::vector<Instance> instances;                 ///< empty: the mesh is drawn once
     std::vector<std::optional<Lightmap>> lightmaps;  ///< empty, or by primitive; each replaces the material's
+    std::vector<std::optional<AtlasBinding>> atlas;  ///< empty, or by primitive
     NodeSettings settings;
     Index source = 0;  ///< its index in the glTF file
 };
@@ -229,6 +249,24 @@ struct Scene {
     std::vector<Light> lights;
     std::vector<SceneCamera> cameras;
     std::vector<Animation> animations;
+    uint32_t atlas_size = 0;  ///< the side of a lightmap page, in texels; 0 if there is no atlas
+};
+
+/// New vertices for a primitive's triangles, as unwrapping makes them.
+struct PrimitiveChange {
+    Index source = 0;  ///< among the primitives of the source mesh; it also gives the material
+    /// For each new vertex, the one that it copies, as numbered in a scene without `complete_vertices`.
+    /// Empty: the primitive is the source as it is.
+    std::vector<uint32_t> vertices;
+    std::vector<uint32_t> indices;       ///< three new vertices for each triangle
+    std::vector<glm::vec2> coordinates;  ///< for each new vertex, 0 to 1
+};
+
+struct MeshChange {
+    Index mesh = 0;                           ///< the one to replace, or one past the last to add a mesh
+    Index source = 0;                         ///< the mesh, as it was before all changes, that it is made from
+    uint32_t texcoord = 0;                    ///< the set that receives the coordinates
+    std::vector<PrimitiveChange> primitives;  ///< all that the mesh will have
 };
 
 /// Where everything is at one moment. Both lists go by node.

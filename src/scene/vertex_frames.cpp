@@ -28,15 +28,6 @@ void gather(std::vector<T>& values, const std::vector<uint32_t>& sources) {
     values = std::move(gathered);
 }
 
-/// Makes vertex i a copy of the former vertex `sources[i]`.
-void gather_vertices(Primitive& primitive, const std::vector<uint32_t>& sources) {
-    const auto gather_all = [&](auto&... lists) { (gather(lists, sources), ...); };
-    gather_all(primitive.positions, primitive.normals, primitive.tangents, primitive.colors, primitive.joints,
-               primitive.weights);
-    for (auto& set : primitive.texcoords) gather_all(set);
-    for (MorphTarget& target : primitive.targets) gather_all(target.positions, target.normals, target.tangents);
-}
-
 /// For each of `positions`, three to a triangle, the normal of its face.
 std::vector<glm::vec3> face_normals(const std::vector<glm::vec3>& positions) {
     std::vector<glm::vec3> normals(positions.size());
@@ -114,6 +105,14 @@ std::array<glm::vec4, 3> corner_tangents(const Primitive& primitive, const uint3
 }
 
 }  // namespace
+
+void gather_vertices(Primitive& primitive, const std::vector<uint32_t>& sources) {
+    const auto gather_all = [&](auto&... lists) { (gather(lists, sources), ...); };
+    gather_all(primitive.positions, primitive.normals, primitive.tangents, primitive.colors, primitive.joints,
+               primitive.weights);
+    for (auto& set : primitive.texcoords) gather_all(set);
+    for (MorphTarget& target : primitive.targets) gather_all(target.positions, target.normals, target.tangents);
+}
 
 void generate_flat_normals(Primitive& primitive) {
     if (primitive.topology != Topology::triangles) return;

@@ -1,0 +1,1 @@
+sconce_add_layer(unwrap PUBLIC sconce::scene)
