@@ -45,22 +45,12 @@ bool Asset::is_required(std::string_view extension) const {
 
 bool is_known_extension(std::string_view name) {
     static constexpr std::string_view known[] = {
-        draco_extension,
-        instancing_extension,
-        meshopt_extensions[0],
-        meshopt_extensions[1],
-        "EXT_texture_webp",
-        "KHR_lightmap",
-        "KHR_lights_punctual",
-        "KHR_materials_emissive_strength",
-        "KHR_materials_ior",
-        "KHR_materials_specular",
-        "KHR_materials_transmission",
-        "KHR_materials_unlit",
-        "KHR_mesh_quantization",
-        "KHR_texture_basisu",
-        "KHR_texture_transform",
-        "MOZ_lightmap",
+        atlas_extension,         draco_extension,          instancing_extension,
+        meshopt_extensions[0],   meshopt_extensions[1],    "EXT_texture_webp",
+        "KHR_lightmap",          "KHR_lights_punctual",    "KHR_materials_emissive_strength",
+        "KHR_materials_ior",     "KHR_materials_specular", "KHR_materials_transmission",
+        "KHR_materials_unlit",   "KHR_mesh_quantization",  "KHR_texture_basisu",
+        "KHR_texture_transform", "MOZ_lightmap",
     };
     return std::ranges::find(known, name) != std::end(known);
 }

@@ -12,6 +12,7 @@ using io::ByteSpan;
 using io::Field;
 using io::Json;
 
+inline constexpr const char* atlas_extension = "SCONCE_atlas";
 inline constexpr const char* draco_extension = "KHR_draco_mesh_compression";
 inline constexpr const char* instancing_extension = "EXT_mesh_gpu_instancing";
 inline constexpr const char* meshopt_extensions[] = {"EXT_meshopt_compression", "KHR_meshopt_compression"};
@@ -57,6 +58,8 @@ void open(Asset& asset, Bytes file, const OpenOptions& options);
 void check_limits(const Asset& asset);
 Scene load(const Asset& asset, const SceneOptions& options);
 void change_meshes(Asset& asset, std::span<const MeshChange> changes);
+void set_atlas(Asset& asset, const Scene& scene);
+void remove_lightmaps(Asset& asset);
 
 /// Errors name their file.
 std::vector<std::filesystem::path> save(Asset asset, const std::filesystem::path& path);

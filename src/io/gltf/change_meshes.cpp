@@ -12,7 +12,7 @@
 namespace sconce::gltf {
 namespace {
 
-constexpr int coordinate_bits = 16;
+constexpr int coordinate_bits = 20;  // a 256th of a texel on a page of 4096
 constexpr size_t triangles_mode = 4;
 
 struct Rebuilt {

@@ -29,6 +29,10 @@ void Document::change_meshes(std::span<const MeshChange> changes) {
     *asset_ = std::move(changed);
 }
 
+void Document::set_atlas(const Scene& scene) { gltf::set_atlas(*asset_, scene); }
+
+void Document::remove_lightmaps() { gltf::remove_lightmaps(*asset_); }
+
 std::vector<fs::path> Document::save(const fs::path& path) const { return gltf::save(*asset_, path); }
 
 Scene load_scene(const fs::path& path, const OpenOptions& options) { return Document{path, options}.scene(); }

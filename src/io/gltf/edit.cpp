@@ -94,6 +94,14 @@ void for_each_accessor_reference(Json& root, const Visitor& visit) {
 
 void for_each_view_reference(Json& root, const Visitor& visit) { for_each_member(root, "bufferView", visit); }
 
+void for_each_texture_reference(Json& root, const Visitor& visit) {
+    if (root.contains("materials")) for_each_member(root["materials"], "index", visit);
+}
+
+void for_each_image_reference(Json& root, const Visitor& visit) {
+    if (root.contains("textures")) for_each_member(root["textures"], "source", visit);
+}
+
 /// One of the document's lists, and the way to all that refers to it.
 struct List {
     const char* name;
@@ -175,6 +183,52 @@ void remove_unused(Asset& asset, const std::set<Index>& accessors, std::set<Inde
         const Json empty = add_range(asset, asset.keep(Bytes(1)));
         for (const Index index : dead_views) root["bufferViews"][index] = empty;
     }
+}
+
+void remove_unused_textures(Asset& asset, const std::set<Index>& textures) {
+    constexpr List texture_list{"textures", for_each_texture_reference};
+    constexpr List image_list{"images", for_each_image_reference};
+    if (!can_renumber(asset)) return;
+    Json& root = *asset.json;
+    // What the given items of one list refer to in another.
+    const auto referred_to = [&](const char* list, const std::set<Index>& items, const char* key, const char* other) {
+        std::set<Index> found;
+        for (const Index item : items) {
+            for_each_member(root[list][item], key, [&](const Json& index) {
+                if (index.is_number_unsigned() && index < asset.root()[other].size()) found.insert(index.get<Index>());
+            });
+        }
+        return found;
+    };
+    const std::set<Index> dead_textures = texture_list.unused(root, textures);
+    const std::set<Index> images = referred_to("textures", dead_textures, "source", "images");
+    texture_list.erase(root, dead_textures);
+    const std::set<Index> dead_images = image_list.unused(root, images);
+    const std::set<Index> views = referred_to("images", dead_images, "bufferView", "bufferViews");
+    image_list.erase(root, dead_images);
+    for (auto image = dead_images.rbegin(); image != dead_images.rend(); ++image) {
+        asset.images.erase(asset.images.begin() + *image);
+    }
+    remove_unused(asset, {}, views);
+}
+
+std::vector<Json> remove_extension(Asset& asset, const char* name) {
+    Json& root = *asset.json;
+    std::vector<Json> removed;
+    const auto remove_from = [&](Json& owner) {
+        if (!owner.contains("extensions") || !owner["extensions"].contains(name)) return;
+        removed.push_back(std::move(owner["extensions"][name]));
+        owner["extensions"].erase(name);
+        if (owner["extensions"].empty()) owner.erase("extensions");
+    };
+    remove_from(root);
+    for (const std::string_view list : {"nodes", "materials"}) visit_path(root, {{list, "*"}}, remove_from);
+    for (const char* key : {"extensionsUsed", "extensionsRequired"}) {
+        if (!root.contains(key) || !root[key].is_array()) continue;
+        std::erase(root[key].get_ref<Json::array_t&>(), name);
+        if (root[key].empty()) root.erase(key);
+    }
+    return removed;
 }
 
 }  // namespace sconce::gltf

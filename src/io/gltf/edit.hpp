@@ -25,5 +25,9 @@ bool can_renumber(const Asset& asset);
 /// Removes those of the candidates that nothing refers to, and the views that only they used. Where they cannot be
 /// renumbered, they are emptied instead.
 void remove_unused(Asset& asset, const std::set<Index>& accessors, std::set<Index> views);
+/// Likewise for textures and their images. Where they cannot be renumbered, they stay.
+void remove_unused_textures(Asset& asset, const std::set<Index>& textures);
+/// Takes an extension off the root, the nodes, the materials and the file's lists. Returns the objects that it had.
+std::vector<Json> remove_extension(Asset& asset, const char* name);
 
 }  // namespace sconce::gltf

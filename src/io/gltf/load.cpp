@@ -11,6 +11,7 @@ Scene load(const Asset& asset, const SceneOptions& options) {
     load_meshes(reader, options, scene);
     load_lights_and_cameras(asset.root(), scene);
     const std::vector<Index> node_places = load_nodes(reader, textures, scene);
+    load_atlas(asset.root(), scene);
     load_animations(reader, node_places, scene);
     textures.finish(scene, options.images);
     return scene;

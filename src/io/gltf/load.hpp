@@ -40,6 +40,7 @@ void load_meshes(const ArrayReader& reader, const SceneOptions& options, Scene& 
 void load_lights_and_cameras(const Field& root, Scene& scene);
 /// With the skins. Returns for each of the file's nodes its place in the scene.
 std::vector<Index> load_nodes(const ArrayReader& reader, Textures& textures, Scene& scene);
+void load_atlas(const Field& root, Scene& scene);
 void load_animations(const ArrayReader& reader, const std::vector<Index>& node_places, Scene& scene);
 
 }  // namespace sconce::gltf
