@@ -28,6 +28,7 @@ void report(measure::Run& run, const std::string& name, const cli::FrameTimes& t
 
 void copy(measure::Run& run, const Options& options);
 void upscale(measure::Run& run, const Options& options);
+void unwrap(measure::Run& run, const Options& options);
 void render(measure::Run& run, const Options& options);
 
 }  // namespace sconce::bench

@@ -2,13 +2,14 @@
 
 int main(int argc, char** argv) {
     using namespace sconce;
-    constexpr std::array areas{bench::copy, bench::upscale, bench::render};
+    constexpr std::array areas{bench::copy, bench::upscale, bench::render, bench::unwrap};
 
     bench::Options options;
     const auto declare = [&](cli::Arguments& arguments) {
         arguments.number("--frames", options.frames, 1, 100'000, "Frames to time (160)");
         arguments.path("--sequences", options.sequences, "Time the upscalers on the sequences below this folder");
-        arguments.path("--scene", options.scene, "Time the renderer on this glTF file, or on a folder of them");
+        arguments.path("--scene", options.scene,
+                       "Time the renderer and unwrapper on this glTF file, or on a folder of them");
         arguments.examples({"./run bench", "./run bench upscale/temporal --sequences recorded --json"});
     };
     const auto measure = [&](measure::Run& run) {

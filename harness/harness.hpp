@@ -17,6 +17,7 @@ struct Options {
     std::filesystem::path photos;     ///< an image or a folder of them, for the spatial upscaler
 };
 
+void unwrap_scenes(measure::Run& run, const Options& options);
 void upscale_scenes(measure::Run& run, const Options& options);
 void upscale_photographs(measure::Run& run, const Options& options);
 void upscale_sequences(measure::Run& run, const Options& options);

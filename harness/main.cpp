@@ -3,7 +3,8 @@
 
 int main(int argc, char** argv) {
     using namespace sconce;
-    constexpr std::array stages{harness::upscale_scenes, harness::upscale_sequences, harness::upscale_photographs};
+    constexpr std::array stages{harness::upscale_scenes, harness::upscale_sequences, harness::upscale_photographs,
+                                harness::unwrap_scenes};
 
     harness::Options options;
     const auto declare = [&](cli::Arguments& arguments) {

@@ -28,6 +28,7 @@ public:
 
 std::unique_ptr<Command> make_render();
 std::unique_ptr<Command> make_upscale();
+std::unique_ptr<Command> make_unwrap();
 std::unique_ptr<Command> make_convert();
 std::unique_ptr<Command> make_compare();
 std::unique_ptr<Command> make_info();

@@ -15,6 +15,7 @@ struct Entry {
 constexpr Entry commands[] = {
     {"render", "Draw a scene", make_render},
     {"upscale", "Enlarge an image, or a sequence of recorded frames", make_upscale},
+    {"unwrap", "Give a scene lightmap coordinates", make_unwrap},
     {"convert", "Convert between .gltf and .glb, or between image formats", make_convert},
     {"compare", "Score an image against a reference", make_compare},
     {"info", "Describe a file, or the GPU", make_info},

@@ -1,5 +1,6 @@
 #include <sconce/interior.hpp>
 #include <sconce/resolution_controller.hpp>
+#include <sconce/unwrap.hpp>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -13,6 +14,7 @@ namespace sconce::cli {
 namespace {
 
 constexpr std::array missing_features{"ao", "ssr", "ssgi", "probe-grid", "reflection-probes"};
+constexpr const char* density_view = "texel-density";
 constexpr uint32_t frames_to_find_a_size = 64;
 
 void report_times(const FrameTimes& times, Report& report) {
@@ -49,7 +51,8 @@ public:
     void run(const CommonOptions& common, Report& report) override {
         if (reference_) throw UsageError{"--reference: this version has no path tracer"};
         check_image_output(output_);
-        const Scene scene = scene_.empty() ? interior_scene() : load_scene(scene_, common.open);
+        Scene scene = scene_.empty() ? interior_scene() : load_scene(scene_, common.open);
+        if (settings_.view == density_view) show_density(scene);
         const Camera camera = camera_of(camera_.viewpoint(scene, seconds_, options_.output), options_.output);
         options_.environment = lights_.load_environment();
         options_.sun = lights_.sun();
@@ -78,6 +81,13 @@ public:
     }
 
 private:
+    void show_density(Scene& scene) {
+        if (!unwrap(scene).kept) notice("the scene has no atlas, so this is the one that sconce unwrap would make");
+        show_texel_density(scene);
+        settings_.view = "picture";
+        settings_.exposure = 1;
+    }
+
     void declare_upscaling(Arguments& arguments) {
         arguments.choice<Quality>("--quality", quality_,
                                   {{"native", Quality::native},
@@ -107,7 +117,8 @@ private:
                                        {"none", ToneMapping::none}},
                                       "The curve for display (neutral)");
         arguments.number("--exposure", settings_.exposure, 1e-12f, 1e12f, "Scale radiance by this (the eye adapts)");
-        const std::vector<std::string> views = render_views();
+        std::vector<std::string> views = render_views();
+        views.emplace_back(density_view);
         arguments.option("--view", "NAME", fmt::format("What to show: {}", fmt::join(views, ", ")),
                          [this, views](const std::string& text) { settings_.view = views[parse_choice(text, views)]; });
         arguments.option("--texture-budget", "MIB", "Shrink material textures to fit (1024)",
