@@ -12,7 +12,7 @@ files_ending_in() {
 # Runs clang-tidy on FILE, unless it has passed before with the same headers, checks and environment.
 tidy() {
     local inputs stamp report
-    inputs=$("$CXX" -MM -MG -nostdinc -I. -Iinclude -Isrc -Itests "$1" | tr -d '\\' | cut -d : -f 2)
+    inputs=$("$CXX" -MM -MG -nostdinc -I. -Iinclude -Isrc -Itests "$1" 2>/dev/null | tr -d '\\' | cut -d : -f 2)
     stamp="$passed/$({ echo "$SCONCE_ENV $1" && cat .clang-tidy $inputs 2>/dev/null; } | sha256sum | cut -c 1-32)"
     [[ ! -e $stamp ]] || return 0
     if report=$(clang-tidy --quiet -p "$build" --extra-arg="-isystem$SCONCE_ENV/include" "$1" 2>&1); then

@@ -1,6 +1,7 @@
 #include <algorithm>
 
-#include "io/gltf/asset.hpp"
+#include "io/gltf/draco.hpp"
+#include "io/gltf/meshopt.hpp"
 #include "refusal.hpp"
 #include "sample.hpp"
 #include "support/data.hpp"
@@ -219,6 +220,46 @@ TEST(GltfChange, AddsMeshesAndPrimitivesOrChangesNothing) {
     EXPECT_EQ(scene.meshes[0].primitives[0].indices.size(), 6);
     EXPECT_EQ(scene.meshes[1].primitives[0].positions, (std::vector<glm::vec3>{{0, 1, 0}, {0, 0, 0}, {1, 1, 0}}));
     EXPECT_EQ(scene.meshes[1].primitives[1].indices.size(), 6);
+}
+
+void compress_with_draco(Sample& sample) {
+    const Document plain{sample.write()};
+    const gltf::ArrayReader reader{plain.asset()};
+    const gltf::Geometry geometry = read_geometry(reader, plain.asset().root()["meshes"].at(0)["primitives"].at(0));
+    // A grid with more digits than Draco's own setters keep.
+    const gltf::DracoMesh mesh = encode_draco(
+        geometry, {{"POSITION", {2, {0, 0, 0}, 1}}, {"TEXCOORD_0", {10, {-1e-7f, -1e-7f}, 1.0000007f}}, {"_HEAT", {}}});
+    sample.primitive()["extensions"][gltf::draco_extension] = {
+        {"bufferView", sample.view(std::as_bytes(std::span{mesh.bytes}))}, {"attributes", mesh.ids}};
+}
+
+void compress_with_meshopt(Sample& sample, const char* name) {
+    const Bytes bytes = gltf::encode_meshopt_attributes(std::span{sample.buffer}.first(48), 12);
+    Json extension = sample.json["bufferViews"][sample.view(std::as_bytes(std::span{bytes}))];
+    extension.update({{"mode", "ATTRIBUTES"}, {"byteStride", 12}, {"count", 4}});
+    sample.json["bufferViews"][0]["extensions"][name] = extension;
+}
+
+TEST(GltfChange, MorphsStayInStepWithCompressedVerticesAndFallbacksStay) {
+    const Folder folder;
+    std::vector<fs::path> with_fallbacks;
+    for (const char* name : {gltf::draco_extension, gltf::meshopt_extensions[0], gltf::meshopt_extensions[1]}) {
+        Sample sample;
+        enrich(sample);
+        name == std::string{gltf::draco_extension} ? compress_with_draco(sample) : compress_with_meshopt(sample, name);
+        sample.json["extensionsUsed"].push_back(name);
+        const fs::path output = with_fallbacks.emplace_back(folder / (name + std::string{".glb"}));
+        expect_changed_without_loss(sample.write(), output);
+        for (const Json& accessor : Json(read_json(output)["accessors"])) EXPECT_TRUE(accessor.contains("bufferView"));
+
+        sample.json["extensionsRequired"].push_back(name);
+        expect_changed_without_loss(sample.write(), folder / "required.glb");
+        Json required = read_json(folder / "required.glb");
+        size_t uses = 0;
+        gltf::for_each_member(required, name, [&](Json&) { ++uses; });
+        EXPECT_GT(uses, 0) << name;
+    }
+    EXPECT_TRUE(are_valid_gltf(with_fallbacks));
 }
 
 size_t uncompressed_bytes(const Json& json) {

@@ -36,6 +36,10 @@ struct Format {
     [[nodiscard]] std::string type() const;
 };
 
+/// Of a float, or of a vector or matrix of floats.
+template <typename Element>
+constexpr uint32_t floats_in = sizeof(Element) / 4;
+
 inline size_t align_to_word(size_t size) { return (size + 3) / 4 * 4; }
 
 /// Either borrows its bytes from an Asset or an ArrayReader, or shares them with its copies.
@@ -49,7 +53,7 @@ struct Array {
     static Array owning(Format format, Bytes bytes, size_t stride);
     /// A copy of the elements, which are floats or vectors of floats unless `format` says otherwise.
     template <typename Element>
-    static Array of(std::span<const Element> elements, Format format = {.rows = sizeof(Element) / sizeof(float)}) {
+    static Array of(std::span<const Element> elements, Format format = {.rows = floats_in<Element>}) {
         const auto* first = reinterpret_cast<const uint8_t*>(elements.data());
         return owning(format, {first, first + elements.size_bytes()}, sizeof(Element));
     }
@@ -64,7 +68,7 @@ struct Array {
     template <typename Element>
     [[nodiscard]] std::vector<Element> floats(Element fill = Element{0}) const {
         std::vector<Element> elements(count, fill);
-        to_floats(reinterpret_cast<float*>(elements.data()), sizeof(Element) / sizeof(float));
+        to_floats(reinterpret_cast<float*>(elements.data()), floats_in<Element>);
         return elements;
     }
     /// Of an array of unsigned scalars.
@@ -99,8 +103,8 @@ void check_finite(const float* numbers, size_t count, const Field& reference);
 /// `Array::floats`, checked to be finite and of the right type. Elements of `least` numbers will do.
 template <typename Element>
 std::vector<Element> finite_floats(const Array& array, const Field& reference, Element fill = Element{0},
-                                   size_t least = sizeof(Element) / sizeof(float)) {
-    constexpr size_t width = sizeof(Element) / sizeof(float);
+                                   size_t least = floats_in<Element>) {
+    constexpr size_t width = floats_in<Element>;
     check_width(array, reference, least, width);
     std::vector<Element> elements = array.floats(fill);
     check_finite(reinterpret_cast<const float*>(elements.data()), elements.size() * width, reference);

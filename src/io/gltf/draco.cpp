@@ -16,7 +16,7 @@ constexpr int speed = 3;
 
 std::unique_ptr<draco::Mesh> decode(ByteSpan bytes, draco::Decoder decoder = {}) {
     draco::DecoderBuffer buffer;
-    buffer.Init(io::as_text(bytes).data(), bytes.size());
+    buffer.Init(reinterpret_cast<const char*>(bytes.data()), bytes.size());
     auto mesh = decoder.DecodeMeshFromBuffer(&buffer);
     if (!mesh.ok()) throw Error{"the data is damaged: " + mesh.status().error_msg_string()};
     return std::move(mesh).value();

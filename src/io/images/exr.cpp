@@ -54,7 +54,8 @@ void start_threads() {
 /// R, G and B, of the first layer that has them; else one grey channel, returned as red.
 ChannelNames choose_channels(const Imf::ChannelList& channels) {
     std::set<std::string> layers{""};
-    for (auto channel = channels.begin(); channel != channels.end(); ++channel) {
+    size_t count = 0;
+    for (auto channel = channels.begin(); channel != channels.end(); ++channel, ++count) {
         const std::string name = channel.name();
         layers.insert(name.substr(0, name.rfind('.') + 1));
     }
@@ -64,9 +65,7 @@ ChannelNames choose_channels(const Imf::ChannelList& channels) {
         return {layer + "R", find(layer + "G"), find(layer + "B"), find(layer + "A")};
     }
     if (!find("Y").empty()) return {"Y", "", "", find("A")};
-    if (channels.begin() == channels.end() || ++channels.begin() != channels.end()) {
-        throw Error{"it has several channels, but neither R nor Y"};
-    }
+    if (count != 1) throw Error{"it has " + std::to_string(count) + " channels, but neither R nor Y"};
     return {channels.begin().name()};
 }
 
