@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
+#include <ranges>
 
 #include "io/gltf/meshopt.hpp"
 
@@ -206,9 +207,7 @@ void remove_unused_textures(Asset& asset, const std::set<Index>& textures) {
     const std::set<Index> dead_images = image_list.unused(root, images);
     const std::set<Index> views = referred_to("images", dead_images, "bufferView", "bufferViews");
     image_list.erase(root, dead_images);
-    for (auto image = dead_images.rbegin(); image != dead_images.rend(); ++image) {
-        asset.images.erase(asset.images.begin() + *image);
-    }
+    for (const Index image : std::views::reverse(dead_images)) asset.images.erase(asset.images.begin() + image);
     remove_unused(asset, {}, views);
 }
 
