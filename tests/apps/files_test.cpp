@@ -22,7 +22,7 @@ constexpr std::string_view triangle = R"({"asset": {"version": "2.0"}, "nodes": 
     "buffers": [{"byteLength": 36, "uri": "data:;base64,AAAAAAAAAAAAAAAAAACAPwAAAAAAAAAAAAAAAAAAgD8AAAAA"}]})";
 
 TEST_F(Program, HelpHasExamplesAndBadUsageIsStatusTwo) {
-    for (const std::string command : {"render", "upscale", "convert", "compare", "info"}) {
+    for (const std::string command : {"render", "upscale", "unwrap", "convert", "compare", "info"}) {
         const Outcome help = sconce(command + " --help");
         EXPECT_EQ(help.status, 0);
         EXPECT_NE(help.out.find("Examples:\n  sconce " + command), std::string::npos);
