@@ -38,8 +38,10 @@ double longest_that_matters(std::span<const ChartedMesh> meshes, double total_ar
         }
     }
     std::ranges::make_heap(lengths_and_areas);
-    for (double area = lengths_and_areas[0].second; area < most_squeezed_share * total_area;
-         area += lengths_and_areas[0].second) {
+    double squeezed_area = 0;
+    while (lengths_and_areas.size() > 1) {
+        squeezed_area += lengths_and_areas[0].second;
+        if (squeezed_area >= most_squeezed_share * total_area) break;
         std::ranges::pop_heap(lengths_and_areas);
         lengths_and_areas.pop_back();
     }
@@ -67,10 +69,12 @@ struct Search {
 Task Search::run(PageFormat format, std::array<double, 2> densities) {
     constexpr double hopeless_stride = 100;
     std::optional<double> too_high;
-    for (double stride = densities[1] / densities[0]; stride < hopeless_stride; stride *= stride) {
+    double stride = densities[1] / densities[0];
+    while (stride < hopeless_stride) {
         const double excess = std::max(1.0, densities[1] / limit);
         std::array<Layout, 2> trials;
         std::vector<Task> tasks;
+        tasks.reserve(trials.size());
         for (size_t i = 0; i < 2; ++i)
             tasks.push_back(lay_out(meshes, densities[i] / excess, format, false, trials[i]));
         co_await scheduler.all(std::move(tasks));
@@ -91,6 +95,7 @@ Task Search::run(PageFormat format, std::array<double, 2> densities) {
             densities = {std::lerp(best.density, *too_high, 1 / 3.0), std::lerp(best.density, *too_high, 2 / 3.0)};
             stride = 1;
         }
+        stride *= stride;
     }
 }
 

@@ -30,7 +30,7 @@ double sheet_scale(const ChartedMesh& mesh, double density, PageFormat format) {
     const double most_magnification = format.size / (8.0 * (2 * format.padding + 1));
     double scale = std::min(1.0, std::max(std::ranges::min(mesh.instance_scales), 1 / most_magnification));
     double cheapest = texels(1);
-    for (double other = scale; other < 1; other *= 2) cheapest = std::min(cheapest, texels(other));
+    for (int times = 1; times * scale < 1; times *= 2) cheapest = std::min(cheapest, texels(times * scale));
     while (texels(scale) > tolerated_waste * cheapest) scale = std::min(1.0, 2 * scale);
     return scale;
 }

@@ -338,6 +338,11 @@ private:
     std::mt19937 random_;
 };
 
+TEST(Unwrap, ACornerOnTheMiddleOfAnEdgeDoesNotLeadIntoTheChart) {
+    const Jumble jumble{576939420};  // its soup has such a corner, off the edge by a rounding error
+    checked(jumble.meshes, jumble.options);
+}
+
 uint32_t any_seed() { return *rc::gen::noShrink(rc::gen::resize(rc::kNominalSize, rc::gen::arbitrary<uint32_t>())); }
 
 RC_GTEST_PROP(Unwrap, ChartsNeverOverlapAndKeepTheirPadding, ()) {

@@ -93,7 +93,7 @@ void find_core(Footprint& footprint) {
     const auto width = [](const Run& run) { return run.end - run.begin; };
     const auto widest = std::ranges::max_element(runs, {}, width);
     Run shared = *widest;
-    const auto widest_overlap = [&](auto& cursor, auto end, int row) {
+    const auto widest_overlap = [&](auto& cursor, const auto& end, int row) {
         Run best{row, 0, 0};
         while (cursor != end && cursor->row != row && std::abs(cursor->row - row) == 1) ++cursor;
         for (auto run = cursor; run != end && run->row == row; ++run) {
