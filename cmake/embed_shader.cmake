@@ -21,7 +21,7 @@ string(REGEX REPLACE " *//[^\n]*" "" text "${text}")
 string(REGEX REPLACE "\n[ \n]+" "\n" text "${text}")
 
 file(WRITE "${OUTPUT}.wgsl" "${text}")
-file(WRITE "${OUTPUT}.cpp" "#include \"gpu/shader.hpp\"\nnamespace sconce::shaders {\n"
+file(WRITE "${OUTPUT}.cpp" "#include \"gpu/embedded.hpp\"\nnamespace sconce::shaders {\n"
      "extern const gpu::Shader ${SYMBOL}{\"${NAME}\", R\"wgsl(${text})wgsl\"};\n}\n")
 
 set(rule "${OUTPUT}.cpp:" ${included})

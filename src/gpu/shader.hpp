@@ -13,12 +13,9 @@
 #include <string_view>
 #include <vector>
 
-namespace sconce::gpu {
+#include "gpu/embedded.hpp"
 
-struct Shader {
-    const char* name;
-    const char* text;
-};
+namespace sconce::gpu {
 
 /// The value chosen for one `#variant`.
 struct Choice {
