@@ -38,7 +38,7 @@ void append_substituted(std::string& code, std::string_view line, std::span<cons
     const char* copied = line.data();
     for (const std::string_view word : words(line)) {
         if (const Choice* choice = find(choices, word)) {
-            code.append(copied, word.data()).append(choice->value);
+            code.append(copied, word.data() - copied).append(choice->value);
             copied = word.data() + word.size();
         }
     }
