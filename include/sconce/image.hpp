@@ -43,6 +43,9 @@ inline float luminance(glm::vec3 color) { return 0.2126f * color.r + 0.7152f * c
 
 /// Whether no alpha is below 1.
 bool is_opaque(const Image& image);
+/// Multiplies colour by alpha, and divides it again. Colour under alpha 0 is not divided.
+void premultiply(Image& image);
+void unpremultiply(Image& image);
 
 /// The linear values that `codes` stand for.
 Image to_image(const ByteImage& codes, Encoding encoding);

@@ -39,6 +39,10 @@ struct ImageFile {
     ImageFormat format = ImageFormat::png;
     uint32_t bits = 8;                ///< of each channel in the file
     bool high_dynamic_range = false;  ///< whether the file can hold values above 1
+    bool premultiplied = false;       ///< whether colour is multiplied by alpha, as in EXR
+    /// Whether the file says that it is in a colour space other than sRGB or Rec. 709. It is read as if it were not.
+    bool foreign_colors = false;
+    std::optional<ByteImage> ordinary;  ///< UltraHDR's picture for displays without HDR, as sRGB codes
 };
 
 /// Tells the format by the content. `encoding` says what integer codes stand for, where the format does not.
@@ -61,11 +65,14 @@ struct ImageOptions {
     std::optional<int> quality;
     /// Keeps values above 1 where that is a choice: JPEG becomes UltraHDR, and JPEG XL holds floats.
     bool high_dynamic_range = false;
+    /// UltraHDR's picture for displays without HDR, as sRGB codes of the same size. Without it, the image is clipped.
+    const ByteImage* ordinary = nullptr;
     Channels channels = Channels::color;  ///< EXR only
 };
 
 /// Writes linear pixels in the format that the extension names. EXR (ZIP scanlines) and Radiance are linear and never
 /// clipped; the others are sRGB, clipped to [0, 1]. `to_image(codes, Encoding::srgb)` comes back as the same codes.
+/// Colour is written as given, so for EXR it should be premultiplied.
 void write_image(const std::filesystem::path& path, const Image& image, const ImageOptions& options = {});
 
 // glTF

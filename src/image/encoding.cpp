@@ -58,6 +58,16 @@ bool is_opaque(const Image& image) {
     return std::ranges::none_of(image.pixels, [](const glm::vec4& pixel) { return pixel.a < 1; });
 }
 
+void premultiply(Image& image) {
+    for (glm::vec4& pixel : image.pixels) pixel = {glm::vec3{pixel} * pixel.a, pixel.a};
+}
+
+void unpremultiply(Image& image) {
+    for (glm::vec4& pixel : image.pixels) {
+        if (pixel.a > 0) pixel = {glm::vec3{pixel} / pixel.a, pixel.a};
+    }
+}
+
 Image to_image(const ByteImage& codes, Encoding encoding) {
     std::array<float, 256> values{};
     for (size_t code = 0; code < values.size(); ++code) {

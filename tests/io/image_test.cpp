@@ -79,6 +79,43 @@ TEST(ImageFiles, APhotographIsTurnedUprightButATextureIsNot) {
     EXPECT_EQ(io::decode_codes(io::as_bytes(file)).size, image.size);
 }
 
+/// A matrix profile with the sRGB curve and, like Android's, no adaptation matrix. `primaries` is XYZ of each, under
+/// D50.
+Bytes icc_profile(const std::array<double, 9>& primaries) {
+    Bytes bytes;
+    const auto add = [&](std::string_view text, const std::vector<double>& numbers) {
+        io::append(bytes, io::as_bytes(text));
+        for (const double number : numbers) io::append_big_endian(bytes, std::lround(number * 65536), 4);
+    };
+    const std::vector<double> white{0.9642, 1, 0.8249};
+    add("\0\0\1\x48\0\0\0\0\4\x30\0\0mntrRGB XYZ "sv, {0, 0, 0});
+    add("acsp", std::vector<double>(7));
+    add("", white);
+    bytes.resize(128);
+    io::append_big_endian(bytes, 7, 4);
+    for (uint32_t i = 0; const char* tag : {"wtpt", "rXYZ", "gXYZ", "bXYZ", "rTRC", "gTRC", "bTRC"}) {
+        add(tag, {(216 + 20 * std::min(i, 4u)) / 65536.0, (i < 4 ? 20 : 32) / 65536.0});
+        ++i;
+    }
+    add("XYZ \0\0\0\0"sv, white);
+    for (size_t i = 0; i < 9; i += 3) add("XYZ \0\0\0\0"sv, {primaries[i], primaries[i + 1], primaries[i + 2]});
+    add("para", {0, 3, 2.4, 1 / 1.055, 0.055 / 1.055, 1 / 12.92, 0.04045});
+    return bytes;
+}
+
+TEST(ImageFiles, AProfileOtherThanSrgbIsNoticed) {
+    const auto is_foreign = [](const Bytes& profile) {
+        std::string file{io::as_text(io::encode_image(ramp(), ImageFormat::jpeg, {}))};
+        file.insert(2, io::as_text(io::make_segment({0xe2, "ICC_PROFILE\0\1\1"sv}, profile)));
+        return io::decode_image(io::as_bytes(file), Encoding::srgb).foreign_colors;
+    };
+    EXPECT_FALSE(is_foreign(icc_profile({0.4361, 0.2225, 0.0139, 0.3851, 0.7169, 0.0971, 0.1431, 0.0606, 0.7141})));
+    Bytes display_p3 = icc_profile({0.5151, 0.2412, -0.0011, 0.2920, 0.6922, 0.0419, 0.1571, 0.0666, 0.7841});
+    EXPECT_TRUE(is_foreign(display_p3));
+    display_p3.resize(150);
+    EXPECT_FALSE(is_foreign(display_p3));
+}
+
 std::string ultra_hdr(const Image& image) {
     return std::string{io::as_text(io::encode_image(image, ImageFormat::jpeg, {.high_dynamic_range = true}))};
 }

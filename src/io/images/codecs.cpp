@@ -92,6 +92,9 @@ ImageFile decode_image(ByteSpan bytes, Encoding encoding) {
     ImageFile file{.format = required_format(bytes)};
     DecodedImage decoded = reading_as(file.format, [&] { return codec_of(file.format).decode(bytes); });
     file.bits = decoded.bits;
+    file.premultiplied = file.format == ImageFormat::exr;
+    file.foreign_colors = decoded.foreign_colors;
+    file.ordinary = std::move(decoded.ordinary);
     if (const auto* codes = std::get_if<ByteImage>(&decoded.pixels)) {
         file.image = to_image(*codes, encoding);
     } else if (const auto* words = std::get_if<WordImage>(&decoded.pixels)) {

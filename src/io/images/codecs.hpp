@@ -13,6 +13,8 @@ using WordImage = BasicImage<glm::u16vec4>;
 struct DecodedImage {
     std::variant<ByteImage, WordImage, Image> pixels;  ///< the file's codes, or linear light
     uint32_t bits = 8;
+    bool foreign_colors = false;  ///< as in ImageFile, like the next
+    std::optional<ByteImage> ordinary;
 };
 
 /// By the first bytes.
@@ -29,6 +31,8 @@ Bytes encode_image(const Image& image, ImageFormat format, const ImageOptions& o
 
 /// Throws if the size is empty or over the limit. Call it before allocating.
 Size checked_size(int64_t width, int64_t height);
+/// Whether an ICC profile describes something other than sRGB. An empty or damaged one does not.
+bool is_foreign_profile(ByteSpan icc);
 /// sRGB codes.
 WordImage to_words(const Image& image);
 

@@ -6,6 +6,7 @@
 #include <ImfInputFile.h>
 #include <ImfOutputFile.h>
 #include <ImfRgbaFile.h>
+#include <ImfStandardAttributes.h>
 #include <ImfStdIO.h>
 #include <ImfThreading.h>
 
@@ -140,6 +141,14 @@ Size size_of(const Imath::Box2i& window) {
     return checked_size(int64_t{window.max.x} - window.min.x + 1, int64_t{window.max.y} - window.min.y + 1);
 }
 
+bool has_foreign_primaries(const Imf::Header& header) {
+    if (!Imf::hasChromaticities(header)) return false;
+    const Imf::Chromaticities rec709;
+    const Imf::Chromaticities& own = Imf::chromaticities(header);
+    return (own.red - rec709.red).length() + (own.green - rec709.green).length() + (own.blue - rec709.blue).length() >
+           0.05f;  // Some programs write Rec. 709 adapted to D50.
+}
+
 }  // namespace
 
 Size measure_exr(ByteSpan bytes) {
@@ -166,7 +175,7 @@ DecodedImage decode_exr(ByteSpan bytes) {
             for (glm::vec4& pixel : image.pixels) pixel.g = pixel.b = pixel.r;
         }
     }
-    return {std::move(image), channels[names[0]].type == Imf::HALF ? 16u : 32u};
+    return {std::move(image), channels[names[0]].type == Imf::HALF ? 16u : 32u, has_foreign_primaries(file.header())};
 }
 
 Bytes encode_exr(const Image& image, const ImageOptions& options) {

@@ -51,12 +51,25 @@ BasicImage<Pixel> upright(BasicImage<Pixel> stored, uint32_t orientation) {
     return image;
 }
 
+bool has_foreign_profile(ByteSpan bytes) {
+    const TurboJpeg jpeg{TJINIT_DECOMPRESS};
+    jpeg.check(tj3DecompressHeader(jpeg, bytes.data(), bytes.size()));
+    uint8_t* profile = nullptr;
+    size_t size = 0;
+    tj3GetICCProfile(jpeg, &profile, &size);  // Fails if there is none.
+    const std::unique_ptr<uint8_t, void (*)(void*)> owner{profile, tj3Free};
+    return is_foreign_profile({profile, size});
+}
+
 }  // namespace
 
 Size measure_jpeg(ByteSpan bytes) {
     const TurboJpeg jpeg{TJINIT_DECOMPRESS};
     jpeg.check(tj3DecompressHeader(jpeg, bytes.data(), bytes.size()));
     const Size size = checked_size(tj3Get(jpeg, TJPARAM_JPEGWIDTH), tj3Get(jpeg, TJPARAM_JPEGHEIGHT));
+    if (const int space = tj3Get(jpeg, TJPARAM_COLORSPACE); space == TJCS_CMYK || space == TJCS_YCCK) {
+        throw Error{"it is CMYK, for print: save it as RGB"};
+    }
     if (tj3Get(jpeg, TJPARAM_ARITHMETIC) == 0 && size.area() > bytes.size() * max_pixels_per_byte) {
         throw Error{"the file is too short for " + to_string(size) + " pixels"};
     }
@@ -88,13 +101,21 @@ Bytes encode_jpeg_codes(const ByteImage& codes, const ImageOptions& options) {
 DecodedImage decode_jpeg(ByteSpan bytes) {
     ByteImage codes = decode_jpeg_codes(bytes);
     const uint32_t orientation = exif_orientation(bytes);
-    if (const auto map = read_gain_map(bytes)) return {upright(apply_gain_map(codes, *map), orientation)};
-    return {upright(std::move(codes), orientation)};
+    DecodedImage decoded{.foreign_colors = has_foreign_profile(bytes)};
+    if (const auto map = read_gain_map(bytes)) {
+        decoded.pixels = upright(apply_gain_map(codes, *map), orientation);
+        decoded.ordinary = upright(std::move(codes), orientation);
+    } else {
+        decoded.pixels = upright(std::move(codes), orientation);
+    }
+    return decoded;
 }
 
 Bytes encode_jpeg(const Image& image, const ImageOptions& options) {
-    Bytes base = encode_jpeg_codes(to_bytes(image, Encoding::srgb), options);
-    if (!options.high_dynamic_range) return base;
+    if (!options.high_dynamic_range) return encode_jpeg_codes(to_bytes(image, Encoding::srgb), options);
+    const ByteImage* ordinary = options.ordinary;
+    if (ordinary != nullptr && ordinary->size != image.size) throw Error{"ordinary must have the image's size"};
+    const Bytes base = encode_jpeg_codes(ordinary != nullptr ? *ordinary : to_bytes(image, Encoding::srgb), options);
     // Against the base as a reader will see it, so that the gains also undo its losses.
     return attach_gain_map(base, make_gain_map(image, decode_jpeg_codes(base)), options);
 }

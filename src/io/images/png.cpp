@@ -1,4 +1,4 @@
-// Colour chunks (gAMA, cHRM, iCCP) are ignored, as glTF demands.
+// Colour chunks (gAMA, cHRM, iCCP) are not applied, as glTF demands.
 #include <png.h>
 
 #include <csetjmp>
@@ -105,6 +105,8 @@ Size read_header(Png& file, ByteSpan& rest) {
     file.run([&] {
         png_set_read_fn(file.png, &rest, read_bytes);
         png_set_keep_unknown_chunks(file.png, PNG_HANDLE_CHUNK_NEVER, nullptr, -1);  // All but the pixels' own.
+        png_set_keep_unknown_chunks(file.png, PNG_HANDLE_CHUNK_AS_DEFAULT, reinterpret_cast<png_const_bytep>("iCCP"),
+                                    1);
         png_read_info(file.png, file.info);
     });
     const Size size = checked_size(png_get_image_width(file.png, file.info), png_get_image_height(file.png, file.info));
@@ -112,6 +114,14 @@ Size read_header(Png& file, ByteSpan& rest) {
         throw Error{"the file is too short for " + to_string(size) + " pixels"};
     }
     return size;
+}
+
+ByteSpan profile_of(const Png& file) {
+    png_charp name = nullptr;
+    png_bytep profile = nullptr;
+    png_uint_32 size = 0;
+    png_get_iCCP(file.png, file.info, &name, nullptr, &profile, &size);
+    return {profile, size};
 }
 
 }  // namespace
@@ -124,8 +134,9 @@ Size measure_png(ByteSpan bytes) {
 DecodedImage decode_png(ByteSpan bytes) {
     Png file{Png::Direction::read};
     const Size size = read_header(file, bytes);
-    if (png_get_bit_depth(file.png, file.info) == 16) return {read_pixels<WordImage>(file, size), 16};
-    return {read_pixels<ByteImage>(file, size)};
+    const bool foreign_colors = is_foreign_profile(profile_of(file));
+    if (png_get_bit_depth(file.png, file.info) == 16) return {read_pixels<WordImage>(file, size), 16, foreign_colors};
+    return {read_pixels<ByteImage>(file, size), 8, foreign_colors};
 }
 
 Bytes encode_png(const Image& image, const ImageOptions& options) {

@@ -1,12 +1,24 @@
 #include <webp/decode.h>
+#include <webp/demux.h>
 #include <webp/encode.h>
 
 #include "io/images/codecs.hpp"
 
 namespace sconce::io {
+namespace {
 
 /// From 0 to 9. The default of 6 is many times slower, for a few percent.
 constexpr int lossless_effort = 1;
+
+bool has_foreign_profile(ByteSpan bytes) {
+    const WebPData data{bytes.data(), bytes.size()};
+    const std::unique_ptr<WebPDemuxer, void (*)(WebPDemuxer*)> chunks{WebPDemux(&data), WebPDemuxDelete};
+    WebPChunkIterator profile{};
+    return chunks && WebPDemuxGetChunk(chunks.get(), "ICCP", 1, &profile) != 0 &&
+           is_foreign_profile({profile.chunk.bytes, profile.chunk.size});
+}
+
+}  // namespace
 
 Size measure_webp(ByteSpan bytes) {
     WebPBitstreamFeatures features{};
@@ -22,7 +34,7 @@ DecodedImage decode_webp(ByteSpan bytes) {
         nullptr) {
         throw Error{"the file is truncated or damaged"};
     }
-    return {std::move(codes)};
+    return {.pixels = std::move(codes), .foreign_colors = has_foreign_profile(bytes)};
 }
 
 Bytes encode_webp(const Image& image, const ImageOptions& options) {
