@@ -10,14 +10,6 @@ Device open_device(const CommonOptions& common, Report& report) {
     return device;
 }
 
-ImageOptions options_to_keep(const ImageFile& source, const std::filesystem::path& output) {
-    ImageOptions options{.high_dynamic_range = source.high_dynamic_range};
-    // Integer codes and EXR's floats do not measure precision alike.
-    if ((source.format == ImageFormat::exr) == (image_format_of(output) == ImageFormat::exr))
-        options.bits = source.bits;
-    return options;
-}
-
 void check_image_output(const std::filesystem::path& path) {
     if (!image_format_of(path)) {
         throw UsageError{path.string() + ": the output must end in .png, .jpg, .webp, .exr, .hdr or .jxl"};

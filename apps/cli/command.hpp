@@ -36,9 +36,6 @@ std::unique_ptr<Command> make_info();
 /// Opens the adapter that --adapter names, or the best, and tells the user which.
 Device open_device(const CommonOptions& common, Report& report);
 
-/// Keeps the range and the precision of `source`, as far as the format of `output` can.
-ImageOptions options_to_keep(const ImageFile& source, const std::filesystem::path& output);
-
 /// Throw a UsageError unless the name's extension is of that kind. Call them before the work, not after.
 void check_image_output(const std::filesystem::path& path);
 void check_gltf_output(const std::filesystem::path& path);

@@ -4,12 +4,13 @@
 #include <cmath>
 
 #include "command.hpp"
+#include "image_files.hpp"
 
 namespace sconce::cli {
 namespace {
 
 ImageFile read_finite_image(const std::filesystem::path& path) {
-    ImageFile file = read_image_file(path);
+    ImageFile file = read_with_notice(path);
     const auto& pixels = file.image.pixels;
     const auto bad = std::ranges::find_if(pixels, [](glm::dvec3 rgb) { return !std::isfinite(rgb.r + rgb.g + rgb.b); });
     if (bad != pixels.end()) {
@@ -34,12 +35,13 @@ public:
 
     void run(const CommonOptions& /*common*/, Report& report) override {
         if (!output_.empty()) check_image_output(output_);
-        const ImageFile a = read_finite_image(image_);
-        const ImageFile b = read_finite_image(reference_);
+        ImageFile a = read_finite_image(image_);
+        ImageFile b = read_finite_image(reference_);
         if (a.image.size != b.image.size) {
             throw Error{fmt::format("{} is {}, but {} is {}", image_.string(), to_string(a.image.size),
                                     reference_.string(), to_string(b.image.size))};
         }
+        if (a.premultiplied != b.premultiplied) premultiply(a.premultiplied ? b.image : a.image);
         const Range range = a.high_dynamic_range || b.high_dynamic_range ? Range::high : Range::display;
         report.timed([&] { score(a.image, b.image, range, report); });
         if (!output_.empty()) write_image(output_, difference(a.image, b.image));

@@ -1,6 +1,5 @@
-#include <algorithm>
-
 #include "command.hpp"
+#include "image_files.hpp"
 
 namespace sconce::cli {
 namespace {
@@ -45,23 +44,9 @@ private:
         const bool may_lose =
             format == ImageFormat::jpeg || format == ImageFormat::webp || format == ImageFormat::jpeg_xl;
         if (quality_ && !may_lose) throw UsageError{"--quality is for .jpg, .webp and .jxl"};
-        const ImageFile file = read_image_file(input_);
-        ImageOptions options = options_to_keep(file, output_);
-        options.quality = quality_;
-        report.timed([&] { write_image(output_, file.image, options); });
-        warn_of_losses(file.image, format);
+        ImageFile file = read_for(input_, format);
+        report.timed([&] { write_converted(output_, std::move(file), quality_); });
         return {output_};
-    }
-
-    static void warn_of_losses(const Image& image, ImageFormat format) {
-        const auto is_bright = [](const glm::vec4& pixel) { return std::max({pixel.r, pixel.g, pixel.b}) > 1; };
-        if ((format == ImageFormat::png || format == ImageFormat::webp) &&
-            std::ranges::any_of(image.pixels, is_bright)) {
-            notice(to_string(format) + " clips values above 1; .exr, .hdr, .jxl and .jpg keep them");
-        }
-        if ((format == ImageFormat::jpeg || format == ImageFormat::radiance) && !is_opaque(image)) {
-            notice(to_string(format) + " has no alpha; .png, .webp, .exr and .jxl keep it");
-        }
     }
 
     std::filesystem::path input_;

@@ -96,7 +96,7 @@ Image enlarge_tile(Context& context, const Image& tile, Size size, const Enlarge
 }  // namespace
 
 Image enlarge(Context& context, Image image, const EnlargeOptions& options) {
-    fill_transparent(image);
+    if (!options.premultiplied) fill_transparent(image);
     if (!options.high_dynamic_range) recolor(image, linear_to_srgb);
     Image result{options.size};
     Progress progress{"Upscaling"};

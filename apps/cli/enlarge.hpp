@@ -10,6 +10,7 @@ struct EnlargeOptions {
     Size size;
     float sharpness = SpatialInputs{}.sharpness;
     bool high_dynamic_range = false;  ///< else the work is done on sRGB-encoded values
+    bool premultiplied = false;       ///< then colour under alpha 0 is light, and is kept
     bool eight_bits = false;          ///< whether the result may be rounded to 8-bit sRGB codes, which is faster
 };
 

@@ -5,6 +5,7 @@
 #include "command.hpp"
 #include "enlarge.hpp"
 #include "gpu/readback.hpp"
+#include "image_files.hpp"
 #include "overlap.hpp"
 #include "playback.hpp"
 
@@ -47,17 +48,25 @@ private:
 
     void upscale_image(const CommonOptions& common, Report& report) const {
         check_image_output(output_);
-        ImageFile file = read_image_file(input_);
-        const Size input = file.image.size;
-        const ImageOptions format = options_to_keep(file, output_);
-        EnlargeOptions options{.size = output_size(input), .high_dynamic_range = file.high_dynamic_range};
-        options.sharpness = sharpness_.value_or(options.sharpness);
-        options.eight_bits = !file.high_dynamic_range && format.bits > 0 && format.bits <= 8;
+        ImageFile file = read_for(input_, *image_format_of(output_));
+        const Size input = file.image.size, size = output_size(input);
+        const float sharpness = sharpness_.value_or(SpatialInputs{}.sharpness);
 
         const Device device = open_device(common, report);
-        write_image(output_, report.timed([&] { return enlarge(device.context(), std::move(file.image), options); }),
-                    format);
-        describe(report, input, options.size, "");
+        report.timed([&] {
+            file.image = enlarge(device.context(), std::move(file.image),
+                                 {.size = size,
+                                  .sharpness = sharpness,
+                                  .high_dynamic_range = file.high_dynamic_range,
+                                  .premultiplied = file.premultiplied,
+                                  .eight_bits = !file.high_dynamic_range && file.bits > 0 && file.bits <= 8});
+            if (!file.ordinary) return;
+            file.ordinary = to_bytes(enlarge(device.context(), to_image(*file.ordinary, Encoding::srgb),
+                                             {.size = size, .sharpness = sharpness, .eight_bits = true}),
+                                     Encoding::srgb);
+        });
+        write_converted(output_, std::move(file));
+        describe(report, input, size, "");
     }
 
     void upscale_sequence(const CommonOptions& common, Report& report) const {

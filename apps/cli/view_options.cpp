@@ -1,9 +1,9 @@
 #include "view_options.hpp"
 
-#include <sconce/io.hpp>
-
 #include <glm/geometric.hpp>
 #include <glm/trigonometric.hpp>
+
+#include "image_files.hpp"
 
 namespace sconce::cli {
 namespace {
@@ -79,7 +79,7 @@ void LightOptions::parse_sun(const std::string& text) {
 
 Environment LightOptions::load_environment() {
     if (file_.empty()) return {.color = color_};
-    image_ = read_image(file_);
+    image_ = read_with_notice(file_).image;
     return {.image = &image_};
 }
 

@@ -66,6 +66,35 @@ TEST_F(Program, ConvertKeepsBrightValuesOrSaysThatItCannot) {
     EXPECT_NE(sconce("convert a.exr -o b.png").err.find("clips values above 1"), std::string::npos);
 }
 
+TEST_F(Program, ExrIsPremultipliedAndPngIsNot) {
+    Image stored{{2, 1}, {0.2f, 0.1f, 0, 0.2f}};
+    stored.at(1, 0) = {0.5f, 0, 0, 0};  // A flame: light that hides nothing.
+    write_image(folder / "a.exr", stored);
+    const auto converted = [&](const std::string& from, const std::string& to) {
+        EXPECT_EQ(sconce("convert " + from + " -o " + to).status, 0);
+        return read_image(folder / to);
+    };
+    EXPECT_EQ(converted("a.exr", "b.exr"), stored);
+    EXPECT_EQ(to_bytes(converted("a.exr", "c.png"), Encoding::srgb).at(0, 0), glm::u8vec4(255, 188, 0, 51));
+    const Image back = converted("c.png", "d.exr");
+    EXPECT_LT(glm::distance(back.at(0, 0), stored.at(0, 0)), 1e-3f);
+    EXPECT_EQ(back.at(1, 0), glm::vec4{0});
+    EXPECT_EQ(sconce("compare c.png d.exr --json").json()["psnr"], 100);
+}
+
+TEST_F(Program, UltraHdrKeepsItsOrdinaryPicture) {
+    const ByteImage grey{{16, 16}, {128, 128, 128, 255}};
+    write_image(folder / "a.jpg", Image{grey.size, {2, 2, 2, 1}}, {.high_dynamic_range = true, .ordinary = &grey});
+    for (const std::string command : {"convert", "upscale"}) {
+        EXPECT_NE(sconce(command + " a.jpg -o b.png").err.find("without its gain map"), std::string::npos);
+        EXPECT_EQ(to_bytes(read_image(folder / "b.png"), Encoding::srgb).at(8, 8), grey.at(8, 8)) << command;
+        EXPECT_EQ(sconce(command + " a.jpg -o b.jpg").err, "");
+        const ImageFile file = read_image_file(folder / "b.jpg");
+        EXPECT_EQ(file.ordinary.value().at(8, 8), grey.at(8, 8)) << command;
+        EXPECT_NEAR(file.image.at(8, 8).g, 2, 0.02) << command;
+    }
+}
+
 TEST_F(Program, ComparesAgainstTheSecondImage) {
     write_image(folder / "a.exr", Image{{8, 8}, {3, 3, 3, 1}});
     write_image(folder / "b.exr", Image{{8, 8}, {2, 2, 2, 1}});

@@ -48,6 +48,17 @@ TEST_F(UpscaleCommand, HiddenColourLeavesNoFringe) {
         large.pixels, [](glm::vec4 pixel) { return pixel.a == 0 || (pixel.r < 0.01 && pixel.g > 0.98); }));
 }
 
+TEST_F(UpscaleCommand, PremultipliedColourGainsNoHaloAndKeepsItsGlow) {
+    Image sprite{{16, 4}, {0, 0, 0, 0}};
+    for (uint32_t y = 0; y < 4; ++y) {
+        std::fill_n(&sprite.at(0, y), 4, glm::vec4{0, 1, 0, 1});
+        std::fill_n(&sprite.at(11, y), 5, glm::vec4{2, 0, 0, 0});
+    }
+    const Image large = upscaled(sprite, "sprite.exr", "").image;
+    EXPECT_LT(glm::length(large.at(10, 4)), 0.01f);
+    EXPECT_LT(glm::distance(large.at(29, 4), sprite.at(15, 0)), 0.01f);
+}
+
 TEST_F(UpscaleCommand, WritesEachFrameOfASequenceWithItsGain) {
     write_grey_sequence(folder / "in/sequence.json", 3, 0.25f, 8, [](size_t) { return 0.0f; });
     EXPECT_EQ(succeed("sconce upscale in/sequence.json -o out")["frames"], 3);
