@@ -128,6 +128,21 @@ TEST(GltfSave, AFileMayBeItsOwnOutputWithoutPilingUpSideFiles) {
     EXPECT_EQ(contents_of(path), contents_of(sample.write()));
 }
 
+TEST(GltfSave, ACopyOutlivesTheFileThatItWasMadeFrom) {
+    const Folder folder;
+    const auto save_room = [&](float grey) {
+        write_image(folder / "source/room.png", Image{{1, 1}, glm::vec4{grey}});
+        write_file(folder / "source/a.gltf", R"({"asset": {"version": "2.0"}, "images": [{"uri": "room.png"}]})");
+        Document{folder / "source/a.gltf"}.save(folder / "room.gltf");
+    };
+    save_room(0);
+    const std::vector<fs::path> copy = Document{folder / "room.gltf"}.save(folder / "copy.gltf");
+    save_room(1);
+    EXPECT_EQ(read_image(folder / "room.png").at(0, 0).r, 1);
+    ASSERT_EQ(copy.size(), 2);
+    EXPECT_EQ(read_image(copy[1]).at(0, 0).r, 0);
+}
+
 /// Gives every triangle of every mesh vertices of its own, whose new coordinates are the corners of a half square.
 std::vector<MeshChange> split_everything(const Scene& scene, uint32_t texcoord) {
     std::vector<MeshChange> changes;

@@ -49,6 +49,7 @@ SideFiles::SideFiles(const Asset& input, const fs::path& output, io::FileBatch& 
     : output_{output}, batch_{batch}, owned_{files_owned_by(output)} {
     if (io::real_path(input.path) == io::real_path(output)) return;
     for (const auto& [path, bytes] : input.side_files) owned_.erase(path);
+    owned_by_input_ = files_owned_by(input.path);
 }
 
 std::string SideFiles::add(ByteSpan bytes, const fs::path& wanted, const std::string& extension) {
@@ -62,7 +63,7 @@ std::string SideFiles::add(ByteSpan bytes, const fs::path& wanted, const std::st
 bool SideFiles::claim(const fs::path& name, ByteSpan bytes) {
     const fs::path path = output_.parent_path() / name;
     const fs::path real = io::real_path(path);
-    if (!io::is_beside(output_, name) || real == io::real_path(output_)) return false;
+    if (!io::is_beside(output_, name) || real == io::real_path(output_) || owned_by_input_.contains(real)) return false;
     if (const auto other = claimed_.find(real); other != claimed_.end())
         return std::ranges::equal(other->second, bytes);
 

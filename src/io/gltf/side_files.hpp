@@ -24,6 +24,7 @@ private:
     std::filesystem::path output_;
     io::FileBatch& batch_;
     std::set<std::filesystem::path> owned_;
+    std::set<std::filesystem::path> owned_by_input_;  ///< never shared: saving over the input would replace them
     std::map<std::filesystem::path, ByteSpan> claimed_;
     std::vector<std::filesystem::path> written_;
     size_t next_number_ = 1;
