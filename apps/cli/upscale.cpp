@@ -6,6 +6,7 @@
 #include "enlarge.hpp"
 #include "gpu/readback.hpp"
 #include "image_files.hpp"
+#include "io/images/codecs.hpp"
 #include "overlap.hpp"
 #include "playback.hpp"
 
@@ -79,6 +80,7 @@ private:
 
         const size_t count = reader.frame_count();
         Progress progress{"Upscaling"};
+        io::FileBatch files;
         Background writers;
         for_each_made_ahead(
             count, [&](size_t index) { return reader.read(index); },
@@ -87,12 +89,14 @@ private:
                     upscaler.add(frame);
                     gpu::wait(device.context());
                 });
-                writers.run([path = output_ / fmt::format("frame_{:04}.exr", index), image = upscaler.result()] {
-                    write_image(path, image, {.bits = 16});
-                });
+                writers.run(
+                    [&files, path = output_ / fmt::format("frame_{:04}.exr", index), image = upscaler.result()] {
+                        files.add(path, {io::encode_image(image, ImageFormat::exr, {.bits = 16})});
+                    });
                 progress.set(double(index + 1) / double(count));
             });
         writers.finish();
+        files.commit();
         report.set("frames", count);
         describe(report, reader.render_size(), reader.display_size(), fmt::format("{} frames, ", count));
     }

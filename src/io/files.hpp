@@ -53,7 +53,7 @@ public:
     FileBatch& operator=(const FileBatch&) = delete;
     ~FileBatch();
 
-    /// The file holds `parts`, one after another.
+    /// The file holds `parts`, one after another. Several threads may add at once.
     void add(const std::filesystem::path& path, std::initializer_list<ByteSpan> parts);
     void commit();
 

@@ -70,6 +70,15 @@ TEST_F(UpscaleCommand, WritesEachFrameOfASequenceWithItsGain) {
     expect_refusal("sconce upscale in/sequence.json -o out", 1, "depth_0001.exr");
 }
 
+TEST_F(UpscaleCommand, ADamagedFrameLeavesTheEarlierOutputWhole) {
+    write_grey_sequence(folder / "in/sequence.json", 3, 0.25f, 1, [](size_t) { return 0.0f; });
+    write_file(folder / "in/color_0002.exr", "damaged");
+    write_file(folder / "out/frame_0000.exr", "earlier");
+    expect_refusal("sconce upscale in/sequence.json -o out", 1, "color_0002.exr");
+    EXPECT_EQ(read_file(folder / "out/frame_0000.exr").size(), 7);
+    EXPECT_EQ(std::distance(std::filesystem::directory_iterator{folder / "out"}, {}), 1);
+}
+
 TEST_F(UpscaleCommand, RefusalsNameTheCause) {
     write_image(folder / "in.png", Image{{8, 8}});
     expect_refusal("sconce upscale in.png -o out.png --size 16x4", 1, "8x8");
