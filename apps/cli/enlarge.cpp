@@ -1,5 +1,6 @@
 #include "enlarge.hpp"
 
+#include <fmt/format.h>
 #include <glm/vec2.hpp>
 
 #include <numeric>
@@ -13,8 +14,9 @@
 namespace sconce::cli {
 namespace {
 
-constexpr uint32_t tile_side = 1024;  // in output pixels
-constexpr int reach = 4;              // in input pixels: how far the filters read
+constexpr uint32_t tile_side = 1024;     // in output pixels
+constexpr uint32_t largest_tile = 8192;  // the side of a texture on any device
+constexpr int reach = 4;                 // in input pixels: how far the filters read
 
 struct Span {
     uint32_t start, length;
@@ -34,6 +36,10 @@ std::vector<Cut> cut_axis(uint32_t input, uint32_t output) {
     for (uint32_t first = 0; first < periods; first += step) {
         const uint32_t kept = std::min(step, periods - first), start = first - std::min(first, margin);
         const uint32_t length = std::min(first + kept + margin, periods) - start;
+        if (length * large > largest_tile) {
+            throw Error{fmt::format("a side of {} cannot become {}: above {} the ratio must be simple, as 2 or 3/2 is",
+                                    input, output, largest_tile)};
+        }
         cuts.push_back(
             {{start * small, length * small}, {start * large, length * large}, {first * large, kept * large}});
     }

@@ -105,6 +105,10 @@ SequenceReader::SequenceReader(const fs::path& path, const OpenOptions& options)
         const Json json = io::parse_json(io::as_text(bytes));
         const Field root{json};
         state_->sizes = {read_size(root["render_size"]), read_size(root["display_size"])};
+        if (const auto [render, display] = state_->sizes;
+            render.width > display.width || render.height > display.height) {
+            root["display_size"].fail("must be at least render_size");
+        }
         if (root["frames"].size() == 0) root["frames"].fail("must list at least one frame");
         for (const Field& frame : root["frames"].items()) state_->entries.push_back(read_entry(frame, path, options));
     });

@@ -85,6 +85,10 @@ TEST_F(UpscaleCommand, RefusalsNameTheCause) {
     expect_refusal("sconce upscale in.png -o out.png --size 60000x60000", 1, "limit");
     expect_refusal("sconce upscale in.png -o out.png --scale 0.5", 2, "--scale");
     expect_refusal("sconce upscale in.png -o out.png --scale 2 --size 16x16", 2, "excludes");
+    write_image(folder / "wide.png", Image{{4033, 1}});
+    expect_refusal("sconce upscale wide.png -o out.png --scale 2.5", 1, "ratio must be simple");
+    write_file(folder / "small.json", R"({"render_size": [8, 8], "display_size": [16, 4], "frames": []})");
+    expect_refusal("sconce upscale small.json -o out", 1, "small.json: display_size must be at least render_size");
     expect_refusal("sconce upscale card.bin -o out.png", 1, "card.bin");
     EXPECT_FALSE(exists(folder / "out.png"));
 }
