@@ -39,11 +39,17 @@ void CameraOptions::declare(Arguments& arguments) {
 }
 
 Viewpoint CameraOptions::viewpoint(const Scene& scene, double seconds, Size size) const {
+    const Pose pose = pose_at(scene, seconds);
     if (eye_) {
         if (eye_ == target_) throw UsageError{"--eye and --target must be different points"};
-        return look_at(*eye_, *target_, glm::radians(fov_degrees_.value_or(usual_fov_degrees)));
+        Viewpoint viewpoint = look_at(*eye_, *target_, glm::radians(fov_degrees_.value_or(usual_fov_degrees)));
+        // The target may lie far beyond the scene, only to give a direction.
+        const Bounds box = bounds(scene, pose);
+        if (const float close = box.empty() ? 0 : float(glm::length(box.extent()) / 10'000); close > 0) {
+            viewpoint.lens.near_plane = std::min(viewpoint.lens.near_plane, close);
+        }
+        return viewpoint;
     }
-    const Pose pose = pose_at(scene, seconds);
     Viewpoint viewpoint = camera_ ? named_viewpoint(scene, pose, *camera_) : default_viewpoint(scene, pose, size);
     if (fov_degrees_) {
         if (viewpoint.lens.orthographic) throw UsageError{"--fov does not apply: the camera is orthographic"};

@@ -47,6 +47,7 @@ TEST_F(RenderCommand, CameraOptionsAndTimePlaceTheCard) {
     const auto [share, middle] = coverage_and_middle(radiance("--env 0,0,0 --eye -1,0,4 --target -1,0,0 --fov 90"));
     EXPECT_NEAR(share, 1.0 / 16, 0.01);
     EXPECT_NEAR(middle, 20, 0.2);
+    EXPECT_NEAR(coverage_and_middle(radiance("--env 0,0,0 --eye 0,0,2 --target 0,0,-1e5 --fov 90")).first, 0.25, 0.02);
 }
 
 TEST_F(RenderCommand, EveryUpscalerReachesTheSizeAndPassesAreTimed) {
