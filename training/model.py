@@ -64,7 +64,7 @@ def patches(image: Tensor, x: Tensor, y: Tensor, first: int, size: int) -> Tenso
     rows = (y.long()[:, None, None] + steps[:, None, None, None]).clamp(0, image.shape[2] - 1)
     index = rows * image.shape[3] + columns
     flat = index.flatten(1)[:, None].expand(-1, image.shape[1], -1)
-    return image.flatten(2).gather(2, flat).unflatten(2, index.shape[1:])
+    return image.flatten(2).gather(2, flat).view(*image.shape[:2], *index.shape[1:])
 
 
 def bilinear(image: Tensor, x: Tensor, y: Tensor) -> Tensor:

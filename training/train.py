@@ -107,21 +107,10 @@ class Trainer:
         self.run()
 
 
-@torch.no_grad()
-def score(resolver: Resolver, sequence: Sequence) -> str:
-    history, error, frames = no_history(1, *sequence.reference.shape[2:]), torch.zeros(1), []
-    for *frame, reference in zip(*(field.split(1) for field in sequence)):
-        history, error, terms = advance(resolver, Frame(*frame), reference, history, error)
-        frames.append(-10 * terms[:, 0].log10())
-    psnr, _, temporal_psnr = torch.stack(frames[-7:]).mean(0).tolist()
-    return f"PSNR {psnr:.2f}, temporal {temporal_psnr:.2f}"
-
-
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folders", type=Path, nargs="*", help="each holds sequences, and is drawn from equally often")
     parser.add_argument("-o", "--output", type=Path, required=True, help="WGSL; a .pt checkpoint is written beside it")
-    parser.add_argument("--validation", type=Path, help="a folder of sequences to score at the end")
     parser.add_argument("--resume", type=Path, help="a checkpoint")
     parser.add_argument("--seconds", type=float, default=300)
     parser.add_argument("--rate", type=float, default=4e-3)
@@ -133,14 +122,13 @@ def parse_options() -> argparse.Namespace:
     return parser.parse_args()
 
 
-def load_all(folder: Path, device: str) -> dict[str, Sequence]:
+def load_all(folder: Path, device: str) -> list[Sequence]:
     def load_there(path: Path) -> Sequence:
         with torch.device(device):
             return load(path.parent)
 
-    paths = sorted(folder.rglob("sequence.json"))
     with ThreadPoolExecutor(8) as pool:
-        return dict(zip((path.parent.name for path in paths), pool.map(load_there, paths)))
+        return list(pool.map(load_there, sorted(folder.rglob("sequence.json"))))
 
 
 def main() -> None:
@@ -154,7 +142,7 @@ def main() -> None:
     resolver = Resolver()
     if options.resume:
         resolver.load_state_dict(torch.load(options.resume, device))
-    recorded = [list(load_all(folder, device).values()) for folder in options.folders]
+    recorded = [load_all(folder, device) for folder in options.folders]
     shares = [options.drill_share] + [(1 - options.drill_share) / len(recorded) for _ in recorded]
     stream = windows([[make_drill() for _ in range(options.drills)], *recorded], shares)
     streams = [stream() for _ in range(options.batch)]
@@ -171,8 +159,6 @@ def main() -> None:
     torch.save(resolver.state_dict(), options.output.with_suffix(".pt"))
     write_wgsl(resolver, options.output)
     print(f"{steps} steps: loss {trainer.loss.item():.3f}")
-    for name, sequence in load_all(options.validation, device).items() if options.validation else []:
-        print(f"{name}: {score(resolver, sequence)}")
 
 
 if __name__ == "__main__":
