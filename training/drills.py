@@ -9,7 +9,7 @@ from sequences import CLIP_SIZE, Sequence, make_guides
 from torch import Tensor
 from torch.nn import functional
 
-FRAMES = 80
+FRAMES = 72
 Field = Callable[[Tensor, Tensor], Tensor]
 
 
@@ -79,7 +79,7 @@ class Layer:
         self.is_decal = shape is not None and self.velocity is drift and random.random() < 0.5
 
     def position(self, time: Tensor) -> Tensor:
-        return self.centre[:, None, None] + self.velocity[:, None, None] * torch.sin(self.rate * (time - 40)) / self.rate
+        return self.centre[:, None, None] + self.velocity[:, None, None] * torch.sin(self.rate * (time - FRAMES / 2)) / self.rate
 
     def draw(self, points: Tensor, time: Tensor) -> tuple[Tensor, Tensor]:
         """Colour and opacity."""

@@ -32,9 +32,10 @@ def dense(name: str, layer: nn.Linear) -> str:
     return f"const {name} = array(\n{''.join(groups)});\n"
 
 
-def neurons(name: str, weights: Tensor) -> str:
-    rows = "".join(f"    mat2x4<half>({numbers(row)}),\n" for row in weights)
-    return f"const {name} = array(\n{rows});\n"
+def head(resolver: Resolver) -> str:
+    rows = "".join(f"    mat2x4<half>({numbers(row)}),\n" for row in resolver.head.weight)
+    output = f"const HEAD_OUTPUT = mat4x4<half>({numbers(resolver.head_output.weight)});\n"
+    return f"// Here a column holds the weights to one neuron.\nconst HEAD = array(\n{rows});\n{output}"
 
 
 def write_wgsl(resolver: Resolver, path: Path) -> None:
@@ -43,9 +44,6 @@ def write_wgsl(resolver: Resolver, path: Path) -> None:
         dense("FIRST", resolver.first),
         dense("SECOND", resolver.second),
         dense("THIRD", resolver.third),
-        neurons("HEAD_LOW", resolver.head.weight[:4]),
-        neurons("HEAD_HIGH", resolver.head.weight[4:]),
-        neurons("HEAD_OUT", resolver.head_out.weight),
-        f"const HEAD_BIAS = half4({numbers(resolver.head_out.bias)});\n",
+        head(resolver),
     ]
     path.write_text("\n".join(parts))

@@ -15,7 +15,8 @@ from model import Frame, History, Resolver, no_history
 from sequences import CLIP_SIZE, Sequence, load, random_clip
 from torch import Tensor
 
-WINDOW = 8  # the frames that a gradient reaches back through
+# The frames that a gradient reaches back through. With few, it never sees the jitter's pattern even out, and learns blur.
+WINDOW = 24
 
 
 def displayed(linear: Tensor) -> Tensor:
@@ -27,8 +28,8 @@ def advance(
     resolver: Resolver, frame: Frame, reference: Tensor, history: History, last_error: Tensor
 ) -> tuple[History, Tensor, Tensor]:
     """The next history, its error, and for each clip the mean square and absolute error and the mean square flicker."""
-    resolved = resolver(Frame(*(field.float() for field in frame)), history)
-    error = displayed(resolved.color[:, :3]) - displayed(reference.float())
+    resolved, picture = resolver(Frame(*(field.float() for field in frame)), history)
+    error = displayed(picture) - displayed(reference.float())
     flicker = (error - last_error).square() * history.exists[:, None, None, None]
     return resolved, error, torch.stack([term.mean((1, 2, 3)) for term in (error.square(), error.abs(), flicker)])
 
@@ -41,7 +42,7 @@ def windows(groups: list[list[Sequence]], shares: list[float]) -> Callable[[], I
         while True:
             sequence = random.choice(random.choices(groups, shares)[0])
             clip = random_clip(sequence, ratios[id(sequence)])
-            first = random.choice([0, 0, WINDOW])
+            first = random.randint(0, len(clip.color) % WINDOW)
             for start in range(first, len(clip.color) - WINDOW + 1, WINDOW):
                 yield Sequence(*(field[start : start + WINDOW] for field in clip)), start > first
 
@@ -52,7 +53,7 @@ class Trainer:
     """Truncated backpropagation through time. Its tensors stay in place, so that a step can replay as a CUDA graph."""
 
     def __init__(self, resolver: Resolver, example: Sequence, options: argparse.Namespace) -> None:
-        self.resolver, self.flicker_weight = resolver, options.flicker_weight
+        self.resolver, self.options = resolver, options
         self.advance = torch.compile(advance, fullgraph=True, dynamic=False, disable=options.eager)
         self.window = Sequence(*(torch.stack([field] * options.batch, 1).contiguous() for field in example))
         self.continues = torch.zeros(options.batch)
@@ -81,13 +82,16 @@ class Trainer:
         color, memory, error = (
             (value * kept).nan_to_num().requires_grad_() for value in (*self.history[:2], self.error)
         )
-        history, terms = History(color, memory, self.continues.clone()), 0
+        history, terms = History(color, memory, self.continues.clone()), []
         for *frame, reference in zip(*self.window):
             history, error, frame_terms = self.advance(self.resolver, Frame(*frame), reference, history, error)
-            terms = terms + frame_terms / WINDOW
+            terms.append(frame_terms)
         # In logarithms, as PSNR is: a still picture's last flicker counts as much as a fast one's blur.
-        squared, absolute, flicker = terms
-        loss = (squared + 5e-5).log() + 0.5 * (absolute + 2e-3).log() + self.flicker_weight * (flicker + 2e-6).log()
+        squared, absolute, flicker = torch.stack(terms, -1)
+        steadiness = (flicker + self.options.flicker_floor).log()
+        losses = (squared + 5e-5).log() + 0.3 * (absolute + 2e-3).log() + self.options.flicker_weight * steadiness
+        # Later frames count for more, because more of what led to them is in the window.
+        loss = losses * torch.linspace(0.4, 1.6, WINDOW)
 
         self.optimizer.zero_grad()
         loss.mean().backward()
@@ -114,10 +118,11 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--resume", type=Path, help="a checkpoint")
     parser.add_argument("--seconds", type=float, default=300)
     parser.add_argument("--rate", type=float, default=4e-3)
-    parser.add_argument("--batch", type=int, default=16)
+    parser.add_argument("--batch", type=int, default=12)
     parser.add_argument("--drills", type=int, default=300, help="how many procedural sequences to make")
     parser.add_argument("--drill-share", type=float, default=0.15)
-    parser.add_argument("--flicker-weight", type=float, default=0.6)
+    parser.add_argument("--flicker-weight", type=float, default=0.8)
+    parser.add_argument("--flicker-floor", type=float, default=8e-6, help="the mean square below which it matters little")
     parser.add_argument("--eager", action="store_true", help="do not compile the model")
     return parser.parse_args()
 
@@ -153,7 +158,7 @@ def main() -> None:
         steps += 1
         rate = options.rate * min(steps / 100, 1) * (0.5 + 0.5 * math.cos(math.pi * progress))
         trainer.step([next(stream) for stream in streams], rate)
-        if steps % 1000 == 0:
+        if steps % 500 == 0:
             print(f"step {steps}, {progress:.0%}: loss {trainer.loss.item():.3f}", flush=True)
 
     torch.save(resolver.state_dict(), options.output.with_suffix(".pt"))

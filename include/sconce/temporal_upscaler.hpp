@@ -36,7 +36,7 @@ struct TemporalUpscalerOptions {
 
 /// These may change between any two frames.
 struct TemporalSettings {
-    float sharpness = 0;        ///< 0 to 1. At 0 the picture is closest to a supersampled one, and a pass is saved
+    float sharpness = 0;        ///< 0 to 1, at no cost. At 0 the picture is closest to a supersampled one
     float history_frames = 64;  ///< 1 to 256: the most frames that a still pixel averages
     UpscalerView view = UpscalerView::picture;
 };

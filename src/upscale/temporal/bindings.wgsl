@@ -1,8 +1,7 @@
 // What the resolve pass reads and writes.
 #include "frame/guides/reprojection.wgsl"
 #include "gpu/unfiltered.wgsl"
-// With r32float, the output takes alpha alone, and the sharpener reads colour from the history.
-#variant OUTPUT_FORMAT rgba16float rgba32float r32float
+#variant OUTPUT_FORMAT rgba16float rgba32float
 #variant ACCUMULATE_ALPHA
 
 // An optional input. One that is absent is bound to some other texture, and not read.
@@ -26,12 +25,14 @@ struct Params {
     input_texel: vec2f,  // each the size of a texel in uv
     output_texel: vec2f,
     memory_texel: vec2f,
-    tile_size: vec2i,
-    inverse_pre_exposure: f32,
-    history_scale: f32,  // this frame's pre-exposure over the last one's
+    tile_size: vec2u,
+    pre_exposure: f32,
+    sharpness: f32,
     has_history: f32,
     max_confidence: f32,
     view: u32,
+    parity: u32,
+    one: f32,  // see network.wgsl
 }
 
 @group(0) @binding(0) var<uniform> params: Params;
@@ -44,14 +45,16 @@ struct Params {
 @group(0) @binding(7) var exposure: texture_unfiltered;
 @group(0) @binding(8) var motion: texture_2d<u32>;
 @group(0) @binding(9) var<storage, read> claims: array<u32>;
-// Linear, pre-exposed colour. Alpha is confidence: the weight of the samples that it holds.
+// Working colour. Alpha is confidence: the weight of the samples that it holds.
 @group(0) @binding(10) var history: texture_2d<f32>;
 @group(0) @binding(11) var next_history: texture_storage_2d<rgba16float, write>;
 // Four values per quad that the network leaves for itself.
 @group(0) @binding(12) var memory: texture_2d<f32>;
 @group(0) @binding(13) var next_memory: texture_storage_2d<rgba8unorm, write>;
 @group(0) @binding(14) var output: texture_storage_2d<OUTPUT_FORMAT, write>;
+// The exposure of `history` is at `parity`, and that of `next_history` at the other place.
+@group(0) @binding(15) var<storage, read_write> history_exposures: array<f32, 2>;
 #if ACCUMULATE_ALPHA
-@group(0) @binding(15) var alpha_history: texture_unfiltered;
-@group(0) @binding(16) var next_alpha_history: texture_storage_2d<r32float, write>;
+@group(0) @binding(16) var alpha_history: texture_unfiltered;
+@group(0) @binding(17) var next_alpha_history: texture_storage_2d<r32float, write>;
 #endif

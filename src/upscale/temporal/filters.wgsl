@@ -19,10 +19,10 @@ fn filtered(block: Block, kernel: Filter) -> Quad {
     return Quad(half4(upper[0], lower[0]), half4(upper[1], lower[1]), half4(upper[2], lower[2]), half4(upper[3], lower[3]));
 }
 
-// `offsets` are the two pixels' distances from the middle tap, in input pixels. A ramp comes through exactly, so jitter
-// does not show on it. A variance of 0 interpolates, and 0.25 is the quadratic B-spline.
-fn parabolic_taps(offsets: half2, variance: half) -> mat3x2<half> {
-    let spread = offsets * offsets + variance;
+// The quadratic B-spline. A ramp comes through it exactly, so jitter does not show there.
+// `offsets` are the two pixels' distances from the middle tap, in input pixels.
+fn spline_taps(offsets: half2) -> mat3x2<half> {
+    let spread = offsets * offsets + 0.25;
     return mat3x2(0.5 * (spread - offsets), 1.0 - spread, 0.5 * (spread + offsets));
 }
 
@@ -54,7 +54,8 @@ fn block_max(block: Block) -> half4 {
 }
 
 fn block_mean(block: Block) -> half4 {
-    return (block.top + block.middle + block.bottom) * half3(1.0 / 9.0);
+    let columns = block.top + block.middle + block.bottom;
+    return (columns[0] + columns[1] + columns[2]) * (1.0 / 9.0);
 }
 
 fn mean_luma_magnitude(block: Block) -> half {

@@ -1,58 +1,79 @@
-// Reads last frame's picture under a quad. Its four pixels share one motion, and so their weights and most texels.
+// Reads last frame's picture under a quad. Its four pixels share one motion, and so their weights and most taps.
+//
+// Every tap is bilinear, and differences between them undo the blur of that. With the second difference alone this
+// is Catmull-Rom; the third keeps fine detail from lagging behind slow motion, and the fourth keeps more of it.
 #include "upscale/temporal/filters.wgsl"
 
-// Bilinear history, in linear colour with confidence, for each pixel.
-fn load_soft_history(uv: vec2f) -> mat4x4f {
-    return mat4x4f(textureSampleLevel(history, linear_clamp, uv, 0.0),
-                   textureSampleLevel(history, linear_clamp, uv, 0.0, vec2i(1, 0)),
-                   textureSampleLevel(history, linear_clamp, uv, 0.0, vec2i(0, 1)),
-                   textureSampleLevel(history, linear_clamp, uv, 0.0, vec2i(1, 1)));
+// A column for each of the quad's pixels.
+fn load_soft_history(uv: vec2f) -> mat4x4<half> {
+    return mat4x4(half4(textureSampleLevel(history, linear_clamp, uv, 0.0)),
+                  half4(textureSampleLevel(history, linear_clamp, uv, 0.0, vec2i(1, 0))),
+                  half4(textureSampleLevel(history, linear_clamp, uv, 0.0, vec2i(0, 1))),
+                  half4(textureSampleLevel(history, linear_clamp, uv, 0.0, vec2i(1, 1))));
 }
 
-fn history_to_working(space: WorkingSpace, texel: vec3f) -> half3 {
-    return half3(to_working(space, min(texel * params.history_scale, vec3f(HALF_MAX))));
+// The weights at -2, -1, 1 and 2 along one axis. `shape`, 0 to 1, gives the amounts of the three differences.
+fn resampling_taps(fraction: half, shape: half3) -> half4 {
+    let blur = fraction * (1.0 - fraction);
+    let second = blur * shape.x;
+    let third = blur * (1.0 - 2.0 * fraction) * shape.y;
+    let fourth = blur * (shape.z - 0.25);
+    return second * half4(0.0, -1.0, -1.0, 0.0) + third * half4(0.25, -0.5, 0.5, -0.25) +
+           fourth * (half4(1.0, -4.0, -4.0, 1.0) / 3.0);
 }
 
-fn history_quad(space: WorkingSpace, a: vec3f, b: vec3f, c: vec3f, d: vec3f) -> mat3x4<half> {
-    return transpose(mat4x3(history_to_working(space, a), history_to_working(space, b), history_to_working(space, c),
-                            history_to_working(space, d)));
+// The two taps before and the two after a pair of the quad's pixels.
+fn row_taps(uv: vec2f) -> mat4x3<half> {
+    return mat4x3(half3(textureSampleLevel(history, linear_clamp, uv, 0.0, vec2i(-2, 0)).rgb),
+                  half3(textureSampleLevel(history, linear_clamp, uv, 0.0, vec2i(-1, 0)).rgb),
+                  half3(textureSampleLevel(history, linear_clamp, uv, 0.0, vec2i(2, 0)).rgb),
+                  half3(textureSampleLevel(history, linear_clamp, uv, 0.0, vec2i(3, 0)).rgb));
 }
 
-// Linear interpolation plus three corrections, whose amounts are `shape`: one sharpens, one keeps fine detail from
-// lagging behind the motion, and one shifts. Catmull-Rom is (1, 1, 0).
-fn cubic_weights(fraction: f32, shape: vec3f) -> vec4f {
-    let even = 0.25 * fraction * (1.0 - fraction);
-    let odd = even * (1.0 - 2.0 * fraction);
-    return vec4f(0.0, 1.0 - fraction, fraction, 0.0) + even * shape.x * vec4f(-1.0, 1.0, 1.0, -1.0) +
-           odd * shape.y * vec4f(-1.0, 3.0, -3.0, 1.0) + odd * shape.z * vec4f(0.0, -1.0, 1.0, 0.0);
+fn column_taps(uv: vec2f) -> mat4x3<half> {
+    return mat4x3(half3(textureSampleLevel(history, linear_clamp, uv, 0.0, vec2i(0, -2)).rgb),
+                  half3(textureSampleLevel(history, linear_clamp, uv, 0.0, vec2i(0, -1)).rgb),
+                  half3(textureSampleLevel(history, linear_clamp, uv, 0.0, vec2i(0, 2)).rgb),
+                  half3(textureSampleLevel(history, linear_clamp, uv, 0.0, vec2i(0, 3)).rgb));
 }
 
-// Five texels from `uv` on, filtered for the left and the right pixel.
-fn history_row(uv: vec2f, row: f32, weights: vec4f) -> mat2x3f {
-    let start = vec2f(uv.x, uv.y + row * params.output_texel.y);
-    let a = textureSampleLevel(history, nearest_clamp, start, 0.0, vec2i(-1, 0)).rgb;
-    let b = textureSampleLevel(history, nearest_clamp, start, 0.0).rgb;
-    let c = textureSampleLevel(history, nearest_clamp, start, 0.0, vec2i(1, 0)).rgb;
-    let d = textureSampleLevel(history, nearest_clamp, start, 0.0, vec2i(2, 0)).rgb;
-    let e = textureSampleLevel(history, nearest_clamp, start, 0.0, vec2i(3, 0)).rgb;
-    return mat2x3f(mat4x3f(a, b, c, d) * weights, mat4x3f(b, c, d, e) * weights);
+// For a pair of pixels along one axis.
+struct Differences {
+    correction: mat2x3<half>,
+    detail: mat2x3<half>,  // twice the pixel, minus its two neighbours
 }
 
-// Cubic history in working colour. Half of the bilinear value is its floor, or a highlight would get a black ring.
-fn load_sharp_history(corner: vec2i, motion: vec2f, shape: vec3f, soft: mat4x4f, space: WorkingSpace) -> mat3x4<half> {
-    let whole = floor(motion);
-    let uv = (vec2f(corner) + whole + 0.5) * params.output_texel;
-    let across = cubic_weights(motion.x - whole.x, shape);
-    let down = cubic_weights(motion.y - whole.y, shape);
-    let a = history_row(uv, -1.0, across);
-    let b = history_row(uv, 0.0, across);
-    let c = history_row(uv, 1.0, across);
-    let d = history_row(uv, 2.0, across);
-    let e = history_row(uv, 3.0, across);
-    let upper = a * down[0] + b * down[1] + c * down[2] + d * down[3];
-    let lower = b * down[0] + c * down[1] + d * down[2] + e * down[3];
-    return history_quad(space, max(upper[0], 0.5 * soft[0].rgb), max(upper[1], 0.5 * soft[1].rgb),
-                        max(lower[0], 0.5 * soft[2].rgb), max(lower[1], 0.5 * soft[3].rgb));
+fn differences(first: half3, second: half3, outer: mat4x3<half>, weights: half4) -> Differences {
+    let step = second - first;
+    let before = outer[1] - first;
+    let after = outer[2] - second;
+    return Differences(mat2x3(mat4x3(outer[0] - first, before, step, outer[2] - first) * weights,
+                              mat4x3(outer[1] - second, -step, after, outer[3] - second) * weights),
+                       mat2x3(-step - before, step - after));
+}
+
+// Both have a column for each channel.
+struct SharpHistory {
+    color: mat3x4<half>,
+    detail: mat3x4<half>,  // four times the pixel, minus its four neighbours
+}
+
+fn sum_by_channel(top: mat2x3<half>, bottom: mat2x3<half>, left: mat2x3<half>, right: mat2x3<half>) -> mat3x4<half> {
+    return transpose(mat4x3(top[0] + left[0], top[1] + right[0], bottom[0] + left[1], bottom[1] + right[1]));
+}
+
+fn load_sharp_history(uv: vec2f, fraction: half2, shape: half3, soft: Quad) -> SharpHistory {
+    let across = resampling_taps(fraction.x, shape);
+    let down = resampling_taps(fraction.y, shape);
+    let channels = mat3x4(soft[0], soft[1], soft[2]);
+    let pixels = transpose(channels);
+    let top = differences(pixels[0], pixels[1], row_taps(uv), across);
+    let bottom = differences(pixels[2], pixels[3], row_taps(uv + vec2f(0.0, params.output_texel.y)), across);
+    let left = differences(pixels[0], pixels[2], column_taps(uv), down);
+    let right = differences(pixels[1], pixels[3], column_taps(uv + vec2f(params.output_texel.x, 0.0)), down);
+    var color = channels + sum_by_channel(top.correction, bottom.correction, left.correction, right.correction);
+    color[0] = max(color[0], 0.5 * soft[0]);  // or a highlight would get a black ring
+    return SharpHistory(color, sum_by_channel(top.detail, bottom.detail, left.detail, right.detail));
 }
 
 #if ACCUMULATE_ALPHA

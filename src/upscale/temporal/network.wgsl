@@ -13,38 +13,41 @@ fn relu(value: half4) -> half4 {
 }
 
 // Four outputs of a layer. Written out, because the checks that compilers add to a loop keep it from being unrolled.
-fn dense_16(x: array<half4, 4>, layer: Dense16) -> half4 {
+// `one` is a 1 that the compiler cannot see: NVIDIA's spends five instructions on each pair of constant addends.
+fn dense_16(x: array<half4, 4>, layer: Dense16, one: half) -> half4 {
     let w = layer.weights;
-    return add_product(add_product(add_product(add_product(layer.bias, w[0], x[0]), w[1], x[1]), w[2], x[2]), w[3], x[3]);
+    let half_way = add_product(add_product(layer.bias * one, w[0], x[0]), w[1], x[1]);
+    return add_product(add_product(half_way, w[2], x[2]), w[3], x[3]);
 }
 
-fn dense_24(x: array<half4, 6>, layer: Dense24) -> half4 {
+fn dense_24(x: array<half4, 6>, layer: Dense24, one: half) -> half4 {
     let w = layer.weights;
-    let most = dense_16(array(x[0], x[1], x[2], x[3]), Dense16(array(w[0], w[1], w[2], w[3]), layer.bias));
+    let most = dense_16(array(x[0], x[1], x[2], x[3]), Dense16(array(w[0], w[1], w[2], w[3]), layer.bias), one);
     return add_product(add_product(most, w[4], x[4]), w[5], x[5]);
 }
 
 struct QuadChoices {
-    history_shape: vec3f,  // see cubic_weights
-    falloff: f32,          // of the filter that adds this frame's samples
-    variance: half,        // of the spatial picture's filter
+    history_shape: half3,  // see resampling_taps
+    falloff: half,         // of the filter that adds this frame's samples
     spatial_weight: half,  // the confidence that the spatial picture counts for
     relight: half,         // how much of the mean residual is a change of light
     back_project: half,    // how far to correct history by the residuals, and not by the samples themselves
+    deblur: half,          // how much detail is added to the output, and not to history
     memory: half4,
-    head_bias: array<half4, 2>,
+    hidden_bias: half4,
+    output_bias: half4,
 }
 
-fn choose_for_quad(features: array<half4, 6>) -> QuadChoices {
-    let first = array(relu(dense_24(features, FIRST[0])), relu(dense_24(features, FIRST[1])),
-                      relu(dense_24(features, FIRST[2])), relu(dense_24(features, FIRST[3])),
-                      relu(dense_24(features, FIRST[4])), relu(dense_24(features, FIRST[5])));
-    let second = array(relu(dense_24(first, SECOND[0])), relu(dense_24(first, SECOND[1])),
-                       relu(dense_24(first, SECOND[2])), relu(dense_24(first, SECOND[3])));
-    let filters = vec4f(saturate4(dense_16(second, THIRD[0]))) * vec4f(2.0, 2.0, 4.0, 11.0) + vec4f(0.0, 0.0, -2.0, 1.0);
-    let blends = saturate4(dense_16(second, THIRD[1]));
-    return QuadChoices(filters.xyz, filters.w, 0.3 * blends.x, 0.02 + blends.y, blends.z, blends.w,
-                       saturate4(dense_16(second, THIRD[2])), array(dense_16(second, THIRD[3]), dense_16(second, THIRD[4])));
+fn choose_for_quad(features: array<half4, 6>, one: half) -> QuadChoices {
+    let first = array(relu(dense_24(features, FIRST[0], one)), relu(dense_24(features, FIRST[1], one)),
+                      relu(dense_24(features, FIRST[2], one)), relu(dense_24(features, FIRST[3], one)));
+    let second = array(relu(dense_16(first, SECOND[0], one)), relu(dense_16(first, SECOND[1], one)),
+                       relu(dense_16(first, SECOND[2], one)), relu(dense_16(first, SECOND[3], one)));
+    let filters = saturate4(dense_16(second, THIRD[0], one));
+    let blends = saturate4(dense_16(second, THIRD[1], one));
+    return QuadChoices(filters.xyz, 1.0 + 11.0 * filters.w, 0.02 + blends.x, blends.y, blends.z, blends.w,
+                       saturate4(dense_16(second, THIRD[2], one)), dense_16(second, THIRD[3], one),
+                       dense_16(second, THIRD[4], one));
 }
 
 // Each holds the quad's four pixels.
@@ -52,27 +55,24 @@ struct PixelChoices {
     keep: half4,    // history's share against the spatial picture
     retain: half4,  // the share of its confidence that history keeps besides
     clip: half4,    // how far history is pulled into the range of this frame's samples
-    detail: half4,  // -1 to 1: how much of the difference between cubic and bilinear history is added again
+    trust: half4,   // the share of their weight that the samples get
 }
 
 // Eight columns of four pixels.
-struct PixelValues {
+struct PixelFeatures {
     low: mat4x4<half>,
     high: mat4x4<half>,
 }
 
-fn neuron(x: PixelValues, weights: mat2x4<half>, bias: half) -> half4 {
-    return add_product(add_product(half4(bias), x.low, weights[0]), x.high, weights[1]);
+fn hidden_neuron(x: PixelFeatures, weights: mat2x4<half>, bias: half) -> half4 {
+    return relu(add_product(add_product(half4(bias), x.low, weights[0]), x.high, weights[1]));
 }
 
-fn hidden_neurons(x: PixelValues, weights: array<mat2x4<half>, 4>, bias: half4) -> mat4x4<half> {
-    return mat4x4(relu(neuron(x, weights[0], bias[0])), relu(neuron(x, weights[1], bias[1])),
-                  relu(neuron(x, weights[2], bias[2])), relu(neuron(x, weights[3], bias[3])));
-}
-
-fn choose_for_pixels(features: PixelValues, bias: array<half4, 2>) -> PixelChoices {
-    let hidden = PixelValues(hidden_neurons(features, HEAD_LOW, bias[0]), hidden_neurons(features, HEAD_HIGH, bias[1]));
-    return PixelChoices(saturate4(neuron(hidden, HEAD_OUT[0], HEAD_BIAS[0])), saturate4(neuron(hidden, HEAD_OUT[1], HEAD_BIAS[1])),
-                        saturate4(neuron(hidden, HEAD_OUT[2], HEAD_BIAS[2])),
-                        2.0 * saturate4(neuron(hidden, HEAD_OUT[3], HEAD_BIAS[3])) - 1.0);
+fn choose_for_pixels(x: PixelFeatures, quad: QuadChoices) -> PixelChoices {
+    let hidden = mat4x4(hidden_neuron(x, HEAD[0], quad.hidden_bias[0]), hidden_neuron(x, HEAD[1], quad.hidden_bias[1]),
+                        hidden_neuron(x, HEAD[2], quad.hidden_bias[2]), hidden_neuron(x, HEAD[3], quad.hidden_bias[3]));
+    return PixelChoices(saturate4(add_product(quad.output_bias.xxxx, hidden, HEAD_OUTPUT[0])),
+                        saturate4(add_product(quad.output_bias.yyyy, hidden, HEAD_OUTPUT[1])),
+                        saturate4(add_product(quad.output_bias.zzzz, hidden, HEAD_OUTPUT[2])),
+                        saturate4(add_product(quad.output_bias.wwww, hidden, HEAD_OUTPUT[3])));
 }

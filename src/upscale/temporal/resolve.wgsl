@@ -2,21 +2,30 @@
 #include "upscale/temporal/views.wgsl"
 #variant DEBUG_VIEW
 
-fn load_exposure() -> f32 {
-    let given = sanitize(textureLoad(exposure, params.exposure.origin, 0).rgb).r * params.inverse_pre_exposure;
-    return select(1.0, clamp(given, 1e-6, 1e6), given > 0.0);
+// Each scales scene radiance. History keeps its exposure until the wanted one is a stop away, so that it is seldom
+// converted and rounded.
+struct Exposures {
+    current: f32,
+    next: f32,
+    wanted: f32,
 }
 
-// Some GPUs truncate when they store a half float, which would darken history a little in every frame.
-fn round_to_half(value: vec3f) -> vec3f {
-    return bitcast<vec3f>((bitcast<vec3u>(value) + 0x1000u) & vec3u(0xffffe000u));
+fn load_exposures() -> Exposures {
+    let given = sanitize(textureLoad(exposure, params.exposure.origin, 0).rgb).r;
+    let wanted = select(params.pre_exposure, clamp(given, 1e-15, 1e15), given > 0.0);
+    let current = select(wanted, history_exposures[params.parity], params.has_history != 0.0);
+    return Exposures(current, select(wanted, current, wanted < 2.0 * current && current < 2.0 * wanted), wanted);
 }
 
-fn store(pixel: vec2i, linear: vec3f, shown: vec3f, alpha: half, confidence: half) {
+fn reexposed(pixel: half4, change: f32) -> half4 {
+    return half4(half3(to_working(expose(to_exposed(pixel.xyz), change))), pixel.w);
+}
+
+fn store(pixel: vec2i, kept: half4, shown: vec3f, alpha: half) {
     if any(pixel >= params.output_viewport.zw) { return; }
-    textureStore(next_history, pixel, vec4f(linear, f32(confidence)));
-#if OUTPUT_FORMAT == r32float
-    textureStore(output, params.output_viewport.xy + pixel, vec4f(f32(alpha)));
+    textureStore(next_history, pixel, vec4f(kept));
+#if OUTPUT_FORMAT == rgba16float
+    textureStore(output, params.output_viewport.xy + pixel, vec4f(min(shown, vec3f(HALF_MAX)), f32(alpha)));
 #else
     textureStore(output, params.output_viewport.xy + pixel, vec4f(shown, f32(alpha)));
 #endif
@@ -28,32 +37,44 @@ fn store(pixel: vec2i, linear: vec3f, shown: vec3f, alpha: half, confidence: hal
 @compute @workgroup_size(GROUP_SIZE.x, GROUP_SIZE.y)
 fn main(@builtin(global_invocation_id) id: vec3u, @builtin(workgroup_id) group: vec3u,
         @builtin(local_invocation_index) thread: u32) {
-    let space = working_space(load_exposure());
-    let tile_origin = vec2i(input_index(vec2f(2 * GROUP_SIZE * vec2i(group.xy) + 1)) + 1.0) - 1 - APRON;
-    load_tile(tile_origin, i32(thread), space);
+    let exposures = load_exposures();
+    let to_input = params.pre_exposure / exposures.current;
+    let first_centre = floor(input_index(vec2f(2 * GROUP_SIZE * group.xy + 1)));
+    load_tile(vec2i(first_centre) - i32(APRON), thread, 1.0 / to_input);
     workgroupBarrier();
 
-    let corner = 2 * vec2i(id.xy);
-    if any(corner >= params.output_viewport.zw) { return; }
+    let corner = vec2i(2 * id.xy);
     let centre = input_index(vec2f(corner + 1));
-    let in_tile = clamp(vec2i(floor(centre)) - tile_origin, vec2i(APRON), params.tile_size - 1 - APRON);
-    let offsets = (centre - 0.5 - vec2f(tile_origin + in_tile)).xxyy + params.inverse_ratio.xxyy * vec4f(-0.5, 0.5, -0.5, 0.5);
-    let pixel = inside_input(tile_origin + in_tile);
+    let in_tile = min(floor(centre) - first_centre, vec2f(params.tile_size - 1 - 2 * APRON));
+    let middle = first_centre + in_tile;
+    let offsets = (centre - 0.5 - middle).xxyy + params.inverse_ratio.xxyy * vec4f(-0.5, 0.5, -0.5, 0.5);
+    let pixel = inside_input(vec2i(middle));
+    // The limit lets the compiler drop its own check on each read of the tile.
+    const LAST = LARGEST_TILE - 1 - 2 * APRON;
+    let slot = min(u32(in_tile.y * f32(STRIDE) + in_tile.x), LAST.y * STRIDE + LAST.x) + APRON * (STRIDE + 1);
 
-    let evidence = gather_evidence(corner, pixel, in_tile.y * params.tile_size.x + in_tile.x, space);
-    let blended = blend(corner, offsets, evidence, space);
+    let evidence = gather_evidence(corner, pixel, slot);
+    let choices = choose_for_quad(quad_features(evidence), half(params.one));
+    // Nothing is shared here. It has the tile read again, where holding it in registers would halve the occupancy.
+    workgroupBarrier();
+    let blended = blend(corner, offsets, evidence, choices);
 
-    let working = transpose(blended.color);
-    let linear = mat4x3f(round_to_half(to_linear(space, working[0])), round_to_half(to_linear(space, working[1])),
-                         round_to_half(to_linear(space, working[2])), round_to_half(to_linear(space, working[3])));
 #if DEBUG_VIEW
-    let shown = view_colors(pixel, evidence, blended, space);
+    let shown = view_colors(pixel, evidence, blended, exposures.wanted / exposures.current);
 #else
-    let shown = linear;
+    let working = transpose(blended.shown);
+    let shown = to_input * mat4x3f(to_exposed(working[0]), to_exposed(working[1]), to_exposed(working[2]), to_exposed(working[3]));
 #endif
-    store(corner + vec2i(0, 0), linear[0], shown[0], blended.alpha[0], blended.confidence[0]);
-    store(corner + vec2i(1, 0), linear[1], shown[1], blended.alpha[1], blended.confidence[1]);
-    store(corner + vec2i(0, 1), linear[2], shown[2], blended.alpha[2], blended.confidence[2]);
-    store(corner + vec2i(1, 1), linear[3], shown[3], blended.alpha[3], blended.confidence[3]);
+    var kept = transpose(blended.history);
+    if exposures.next != exposures.current {
+        let change = exposures.next / exposures.current;
+        kept = mat4x4(reexposed(kept[0], change), reexposed(kept[1], change), reexposed(kept[2], change), reexposed(kept[3], change));
+    }
+    if any(corner >= params.output_viewport.zw) { return; }
+    store(corner + vec2i(0, 0), kept[0], shown[0], blended.alpha[0]);
+    store(corner + vec2i(1, 0), kept[1], shown[1], blended.alpha[1]);
+    store(corner + vec2i(0, 1), kept[2], shown[2], blended.alpha[2]);
+    store(corner + vec2i(1, 1), kept[3], shown[3], blended.alpha[3]);
     textureStore(next_memory, id.xy, vec4f(blended.memory));
+    if all(id.xy == vec2u(0)) { history_exposures[1 - params.parity] = exposures.next; }
 }

@@ -36,13 +36,15 @@ struct Params {  // as in bindings.wgsl
     glm::vec2 output_texel;
     glm::vec2 memory_texel;
     glm::ivec2 tile_size;
-    float inverse_pre_exposure;
-    float history_scale;
+    float pre_exposure;
+    float sharpness;
     float has_history;
     float max_confidence;
     uint32_t view;
+    uint32_t parity;
+    float one = 1;
 };
-static_assert(sizeof(Params) == 192);
+static_assert(sizeof(Params) == 208);
 
 /// The input pixels that a workgroup can need, wherever the jitter puts them.
 glm::ivec2 tile_size(glm::vec2 inverse_ratio) {
@@ -64,7 +66,9 @@ Resolver::History::History(const Context& context, const TemporalUpscalerOptions
 Resolver::Resolver(Context& context, const TemporalUpscalerOptions& options)
     : resolve_(context, "upscale/resolve", shaders::temporal_resolve),
       previous_(context, options),
-      next_(context, options) {}
+      next_(context, options),
+      no_history_(gpu::create_texture(context, {"no history", {1, 1}, WGPUTextureFormat_RGBA16Float})),
+      exposures_(gpu::create_buffer(context, "exposures", 2 * sizeof(float), WGPUBufferUsage_Storage)) {}
 
 void Resolver::encode(WGPUCommandEncoder encoder, const ResolveInputs& inputs, const TextureRef& output) {
     const TemporalInputs& host = inputs.host;
@@ -72,7 +76,7 @@ void Resolver::encode(WGPUCommandEncoder encoder, const ResolveInputs& inputs, c
     const TextureRef guides_reactive = host.guides ? host.guides->reactive() : TextureRef{};
     const Size quads = frame::blocks_covering(output.size());
     const glm::vec2 inverse_ratio = as_vector(guided.size) / as_vector(output.size());
-    const bool has_history = previous_pre_exposure_ > 0 && guided.has_history;
+    const bool has_history = has_history_ && guided.has_history;
     const Params params{
         .color_viewport = host.color,
         .output_viewport = output,
@@ -88,11 +92,12 @@ void Resolver::encode(WGPUCommandEncoder encoder, const ResolveInputs& inputs, c
         .output_texel = 1.0f / as_vector(output.size()),
         .memory_texel = 0.5f / as_vector(quads),
         .tile_size = tile_size(inverse_ratio),
-        .inverse_pre_exposure = 1 / host.pre_exposure,
-        .history_scale = has_history ? host.pre_exposure / previous_pre_exposure_ : 0,
+        .pre_exposure = host.pre_exposure,
+        .sharpness = inputs.settings.sharpness,
         .has_history = has_history ? 1.0f : 0.0f,
         .max_confidence = inputs.settings.history_frames * inverse_ratio.x * inverse_ratio.y,
         .view = static_cast<uint32_t>(inputs.settings.view),
+        .parity = parity_,
     };
     const auto or_color = [&](const TextureRef& texture) { return texture ? texture : host.color; };
     resolve_.dispatch(encoder, {.variant = {{"OUTPUT_FORMAT", gpu::format_info(output.format()).name},
@@ -106,16 +111,18 @@ void Resolver::encode(WGPUCommandEncoder encoder, const ResolveInputs& inputs, c
                                              {"exposure", inputs.exposure},
                                              {"motion", inputs.reprojection.motion()},
                                              {"claims", inputs.reprojection.claims()},
-                                             {"history", previous_.color},
+                                             {"history", has_history ? previous_.color : no_history_},
                                              {"memory", previous_.memory},
                                              {"alpha_history", previous_.alpha},
+                                             {"history_exposures", exposures_.get()},
                                              {"next_history", next_.color},
                                              {"next_memory", next_.memory},
                                              {"next_alpha_history", next_.alpha},
                                              {"output", output}},
                                 .groups = gpu::groups_covering(quads, group_quads)});
     std::swap(previous_, next_);
-    previous_pre_exposure_ = host.pre_exposure;
+    parity_ ^= 1;
+    has_history_ = true;
 }
 
 size_t Resolver::memory_bytes() const {

@@ -19,12 +19,9 @@ class Resolver {
 public:
     Resolver(Context& context, const TemporalUpscalerOptions& options);
 
-    /// An r32float `output` receives alpha alone.
     void encode(WGPUCommandEncoder encoder, const ResolveInputs& inputs, const TextureRef& output);
-    void reset_history() { previous_pre_exposure_ = 0; }
+    void reset_history() { has_history_ = false; }
 
-    /// The last picture, with confidence for alpha.
-    [[nodiscard]] TextureRef history() const { return previous_.color; }
     [[nodiscard]] size_t memory_bytes() const;
 
 private:
@@ -38,7 +35,10 @@ private:
     gpu::Kernel resolve_;
     History previous_;
     History next_;
-    float previous_pre_exposure_ = 0;  // 0 without history
+    gpu::Texture no_history_;  // black, so that a reset leaves no trace
+    gpu::Buffer exposures_;
+    uint32_t parity_ = 0;
+    bool has_history_ = false;
 };
 
 }  // namespace sconce

@@ -1,6 +1,5 @@
 #include <cmath>
 #include <sconce/exposure.hpp>
-#include <sconce/spatial_upscaler.hpp>
 #include <sconce/temporal_upscaler.hpp>
 
 #include "frame/guides/reprojection.hpp"
@@ -74,41 +73,18 @@ Size input_size(Size output, Quality quality) {
 
 struct TemporalUpscaler::State {
     State(Context& context, const TemporalUpscalerOptions& options)
-        : context(context),
-          options(options),
-          resolver(context, options),
-          reprojection(context, options.max_input),
-          exposure(context),
-          sharpener(context) {}
+        : options(options), resolver(context, options), reprojection(context, options.max_input), exposure(context) {}
 
-    void resolve(WGPUCommandEncoder encoder, const ResolveInputs& inputs, const TextureRef& output);
-
-    Context& context;
     TemporalUpscalerOptions options;
     TemporalSettings settings;
     Resolver resolver;
     frame::Reprojection reprojection;
     Exposure exposure;
-    Sharpener sharpener;
-    gpu::Texture unsharpened_alpha;  // made when sharpening is first used
     Size input;
     Jitter jitter;
     uint64_t frames = 0;
     bool is_frame_open = false;
 };
-
-void TemporalUpscaler::State::resolve(WGPUCommandEncoder encoder, const ResolveInputs& inputs,
-                                      const TextureRef& output) {
-    if (settings.sharpness == 0 || settings.view != UpscalerView::picture) {
-        return resolver.encode(encoder, inputs, output);
-    }
-    if (!unsharpened_alpha) {
-        unsharpened_alpha = gpu::create_texture(context, {"alpha", options.output, WGPUTextureFormat_R32Float});
-    }
-    resolver.encode(encoder, inputs, unsharpened_alpha);
-    sharpener.encode(encoder, {.color = resolver.history(), .sharpness = settings.sharpness}, output,
-                     unsharpened_alpha);
-}
 
 TemporalUpscaler::TemporalUpscaler(Context& context, const TemporalUpscalerOptions& options)
     : state_(std::make_unique<State>(context, completed(options))) {}
@@ -144,12 +120,12 @@ void TemporalUpscaler::encode(WGPUCommandEncoder encoder, const TemporalInputs& 
         state.reprojection.encode(encoder, inputs.geometry, jitter);
     }
     if (!inputs.exposure) state.exposure.encode(encoder, {inputs.color, inputs.pre_exposure, inputs.delta_seconds});
-    state.resolve(encoder,
-                  {.host = inputs,
-                   .reprojection = inputs.guides ? inputs.guides->reprojection() : state.reprojection,
-                   .exposure = inputs.exposure ? inputs.exposure : state.exposure.texture(),
-                   .settings = state.settings},
-                  output);
+    state.resolver.encode(encoder,
+                          {.host = inputs,
+                           .reprojection = inputs.guides ? inputs.guides->reprojection() : state.reprojection,
+                           .exposure = inputs.exposure ? inputs.exposure : state.exposure.texture(),
+                           .settings = state.settings},
+                          output);
     state.is_frame_open = false;
 }
 
@@ -162,8 +138,7 @@ void TemporalUpscaler::reset_history() {
 TemporalSettings& TemporalUpscaler::settings() { return state_->settings; }
 
 size_t TemporalUpscaler::memory_bytes() const {
-    return state_->resolver.memory_bytes() + state_->reprojection.memory_bytes() +
-           gpu::memory_bytes(state_->unsharpened_alpha);
+    return state_->resolver.memory_bytes() + state_->reprojection.memory_bytes();
 }
 
 }  // namespace sconce

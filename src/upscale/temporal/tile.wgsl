@@ -2,23 +2,24 @@
 #include "upscale/temporal/bindings.wgsl"
 #include "upscale/temporal/working_space.wgsl"
 
-const GROUP_SIZE = vec2i(16, 8);
-const APRON = 2;
-const TILE_CAPACITY = (2 * GROUP_SIZE.x - 1 + 2 * APRON) * (2 * GROUP_SIZE.y - 1 + 2 * APRON);  // at ratio 1
+const GROUP_SIZE = vec2u(16, 8);
+const APRON = 2u;
+const LARGEST_TILE = 2 * GROUP_SIZE - 1 + 2 * APRON;  // at ratio 1
+const STRIDE = LARGEST_TILE.x;
 
 // Full floats would not fit the 16 KB that every device has.
 #if F16
 alias Stored = half4;
-fn pack_half4(value: vec4f) -> Stored { return half4(value); }
+fn pack_half4(value: half4) -> Stored { return value; }
 fn unpack_half4(stored: Stored) -> half4 { return stored; }
 #else
 alias Stored = vec2u;
-fn pack_half4(value: vec4f) -> Stored { return vec2u(pack2x16float(value.xy), pack2x16float(value.zw)); }
+fn pack_half4(value: half4) -> Stored { return vec2u(pack2x16float(value.xy), pack2x16float(value.zw)); }
 fn unpack_half4(stored: Stored) -> half4 { return vec4f(unpack2x16float(stored.x), unpack2x16float(stored.y)); }
 #endif
 
-var<workgroup> tile_samples: array<Stored, TILE_CAPACITY>;    // working colour, and reactivity
-var<workgroup> tile_residuals: array<Stored, TILE_CAPACITY>;  // the sample minus history at its place, and alpha
+var<workgroup> tile_samples: array<Stored, STRIDE * LARGEST_TILE.y>;    // working colour, and reactivity
+var<workgroup> tile_residuals: array<Stored, STRIDE * LARGEST_TILE.y>;  // the sample minus history at its place, and alpha
 
 // The index of the input pixel that is nearest to an output position, with a fraction.
 fn input_index(output_position: vec2f) -> vec2f {
@@ -30,7 +31,7 @@ fn inside_input(pixel: vec2i) -> vec2i {
 }
 
 // The largest of the host's masks, and of the share of the colour that transparents changed.
-fn load_reactivity(pixel: vec2i, space: WorkingSpace, linear: vec3f) -> f32 {
+fn load_reactivity(pixel: vec2i, exposed: vec3f, exposure: f32) -> f32 {
     const DERIVED_LIMIT = 0.9;
     var reactivity = 0.0;
     if params.reactive.is_given != 0u {
@@ -40,33 +41,34 @@ fn load_reactivity(pixel: vec2i, space: WorkingSpace, linear: vec3f) -> f32 {
         reactivity = max(reactivity, sanitize(textureLoad(guides_reactive, pixel, 0).rgb).r);
     }
     if params.opaque.is_given != 0u {
-        let before = min(sanitize(textureLoad(opaque, params.opaque.origin + pixel, 0).rgb), vec3f(HALF_MAX));
-        let level = max_channel(max(linear, before)) + 0.05 * space.unit / space.scale;
-        reactivity = max(reactivity, DERIVED_LIMIT * max_channel(abs(linear - before)) / level);
+        let before = expose(sanitize(textureLoad(opaque, params.opaque.origin + pixel, 0).rgb), exposure);
+        let level = max_channel(max(exposed, before)) + 0.05 / BRIGHTEST;
+        reactivity = max(reactivity, DERIVED_LIMIT * max_channel(abs(exposed - before)) / level);
     }
     return min(reactivity, 1.0);
 }
 
-fn load_tile_texel(slot: i32, pixel: vec2i, space: WorkingSpace) {
+fn load_tile_texel(slot: u32, pixel: vec2i, exposure: f32) {
     let texel = textureLoad(color, params.color_viewport.xy + pixel, 0);
     let previous = vec2f(pixel) + (0.5 - params.jitter) + unpack_motion(textureLoad(motion, pixel, 0).r).pixels;
-    let remembered = textureSampleLevel(history, linear_clamp, previous * params.input_texel, 0.0).rgb;
-    let expected = min(remembered * params.history_scale, vec3f(HALF_MAX));
+    let expected = half3(textureSampleLevel(history, linear_clamp, previous * params.input_texel, 0.0).rgb);
 
     // A NaN, infinite or clearly negative sample is taken to agree with history, so it leaves no trace.
-    let is_usable = bitcast<u32>(texel.r + texel.g + texel.b + 0.1 * space.unit / space.scale) < FLOAT_INFINITY_BITS;
-    let linear = select(expected, clamp(texel.rgb, vec3f(0.0), vec3f(HALF_MAX)), is_usable);
-    let working = to_working(space, linear);
-    tile_samples[slot] = pack_half4(vec4f(working, load_reactivity(pixel, space, linear)));
-    tile_residuals[slot] = pack_half4(vec4f(working - to_working(space, expected), min(sanitize(texel.aaa).r, 1.0)));
+    let is_usable = bitcast<u32>((texel.r + texel.g + texel.b) * exposure + 0.1) < FLOAT_INFINITY_BITS;
+    let exposed = expose(texel.rgb, exposure);
+    let sample = half4(vec4f(to_working(exposed), load_reactivity(pixel, exposed, exposure)));
+    let usable = select(half4(expected, 0.0), sample, is_usable);
+    tile_samples[slot] = pack_half4(usable);
+    tile_residuals[slot] = pack_half4(half4(usable.xyz - expected, half(min(sanitize(texel.aaa).r, 1.0))));
 }
 
-fn load_tile(origin: vec2i, thread: i32, space: WorkingSpace) {
+fn load_tile(origin: vec2i, thread: u32, exposure: f32) {
     let size = params.tile_size;
-    let inverse_width = 1.0 / f32(size.x);
-    for (var slot = thread; slot < size.x * size.y; slot += GROUP_SIZE.x * GROUP_SIZE.y) {
-        let row = i32((f32(slot) + 0.5) * inverse_width);
-        load_tile_texel(slot, inside_input(origin + vec2i(slot - row * size.x, row)), space);
+    let inverse_width = u32(65536.0 / f32(size.x)) + 1u;
+    for (var index = thread; index < size.x * size.y; index += GROUP_SIZE.x * GROUP_SIZE.y) {
+        let row = (index * inverse_width) >> 16u;
+        let column = index - row * size.x;
+        load_tile_texel(row * STRIDE + column, inside_input(origin + vec2i(vec2u(column, row))), exposure);
     }
 }
 
@@ -77,32 +79,32 @@ struct Block {
     bottom: mat3x4<half>,
 }
 
-fn sample_row(slot: i32) -> mat3x4<half> {
+fn sample_row(slot: u32) -> mat3x4<half> {
     return mat3x4(unpack_half4(tile_samples[slot - 1]), unpack_half4(tile_samples[slot]),
                   unpack_half4(tile_samples[slot + 1]));
 }
 
-fn residual_row(slot: i32) -> mat3x4<half> {
+fn residual_row(slot: u32) -> mat3x4<half> {
     return mat3x4(unpack_half4(tile_residuals[slot - 1]), unpack_half4(tile_residuals[slot]),
                   unpack_half4(tile_residuals[slot + 1]));
 }
 
-fn samples_around(slot: i32) -> Block {
-    return Block(sample_row(slot - params.tile_size.x), sample_row(slot), sample_row(slot + params.tile_size.x));
+fn samples_around(slot: u32) -> Block {
+    return Block(sample_row(slot - STRIDE), sample_row(slot), sample_row(slot + STRIDE));
 }
 
-fn residuals_around(slot: i32) -> Block {
-    return Block(residual_row(slot - params.tile_size.x), residual_row(slot), residual_row(slot + params.tile_size.x));
+fn residuals_around(slot: u32) -> Block {
+    return Block(residual_row(slot - STRIDE), residual_row(slot), residual_row(slot + STRIDE));
 }
 
-fn luma_residual(slot: i32) -> half {
+fn luma_residual(slot: u32) -> half {
     return unpack_half4(tile_residuals[slot]).x;
 }
 
 // The mean luma residual of eight texels, two away: a coarser scale than the block's.
-fn ring_residual(slot: i32) -> half {
-    let above = slot - APRON * params.tile_size.x;
-    let below = slot + APRON * params.tile_size.x;
+fn ring_residual(slot: u32) -> half {
+    let above = slot - APRON * STRIDE;
+    let below = slot + APRON * STRIDE;
     let corners = half4(luma_residual(above - APRON), luma_residual(above + APRON), luma_residual(below - APRON),
                         luma_residual(below + APRON));
     let sides = half4(luma_residual(above), luma_residual(below), luma_residual(slot - APRON), luma_residual(slot + APRON));
