@@ -10,7 +10,7 @@ from torch import Tensor
 from torch.nn import functional
 
 FRAMES = 72
-Field = Callable[[Tensor, Tensor], Tensor]
+Field = Callable[[Tensor, Tensor], Tensor]  # from a position to a value between 0 and 1
 
 
 def log_uniform(lowest: float, highest: float) -> float:
@@ -24,7 +24,6 @@ def random_color() -> Tensor:
 
 
 def random_pattern() -> Field:
-    """0 to 1."""
     period = log_uniform(2, 24)
     noise = torch.rand(1, 1, 128, 128)
 
@@ -44,35 +43,47 @@ def random_pattern() -> Field:
     )
 
 
-def random_shape() -> Field:
-    """Coverage, 0 or 1."""
-    size, thin, gap = random.uniform(6, 45), log_uniform(0.3, 3), log_uniform(3, 20)
-    return random.choice(
-        [
-            lambda x, y: torch.maximum(x.abs(), y.abs()) < size,
-            lambda x, y: torch.hypot(x, y) < size,
-            lambda x, y: x.abs() < thin / 2,
-            lambda x, y: (x % (thin + gap) < thin) & (y.abs() < 2 * size),
-            lambda x, y: (x % (2 * gap) < thin + 1) & (y % (3 * gap) < thin + 1),
-        ]
-    )
+def box() -> Field:
+    size = random.uniform(6, 45)
+    return lambda x, y: torch.maximum(x.abs(), y.abs()) < size
+
+
+def disc() -> Field:
+    radius = log_uniform(2, 45)
+    return lambda x, y: torch.hypot(x, y) < radius
+
+
+def line() -> Field:
+    width = log_uniform(0.5, 2.5)
+    return lambda x, y: x.abs() < width / 2
+
+
+def fence() -> Field:
+    width, gap, height = log_uniform(0.5, 3), log_uniform(3, 16), random.uniform(20, 200)
+    return lambda x, y: (x % (width + gap) < width) & (y.abs() < height)
+
+
+def dots() -> Field:
+    width, gap = log_uniform(1.3, 4), log_uniform(6, 40)
+    return lambda x, y: (x % gap < width) & (y % (1.5 * gap) < width)
 
 
 class Layer:
-    def __init__(self, shape: Field | None, drift: Tensor) -> None:
+    def __init__(self, shape: Field | None, drift: Tensor, moves: float = 0.5, changes: float = 0.3) -> None:
+        """With no shape it is the background. `moves` and `changes` are chances."""
         self.shape, self.pattern, self.colors = shape, random_pattern(), (random_color(), random_color())
         self.angle = random.choice([0, math.pi / 2, random.uniform(0, math.pi), random.uniform(0, math.pi)])
         self.velocity = drift
-        if shape and random.random() < 0.5:
+        if shape and random.random() < moves:
             self.velocity = drift + torch.randn(2) * log_uniform(0.1, 8)
         # Whatever its speed, it crosses the picture, and turns back before it is far away.
         self.rate = (self.velocity.norm() / 70 if shape and self.velocity is not drift else 0) + 1e-4
         self.centre = torch.rand(2) * CLIP_SIZE
         self.reported_velocity = None
-        self.change = random.randrange(12, FRAMES) if random.random() < (0.3 if shape else 0.1) else FRAMES
+        self.change = random.randrange(12, FRAMES) if random.random() < changes else FRAMES
         self.appears = random.random() < 0.3 and self.change < FRAMES
         self.opacity, self.reactive, self.is_glow = 1.0, 0.0, False
-        if shape and random.random() < 0.25:  # a transparent, a shadow or a glow: not in depth or motion
+        if shape and random.random() < 0.4 * moves:  # a transparent, a shadow or a glow: not in depth or motion
             self.reported_velocity = drift
             self.opacity, self.is_glow = random.uniform(0.2, 1), random.random() < 0.5
             self.reactive = random.choice([0, 0.9, 0.9, random.random()])
@@ -121,9 +132,21 @@ def pixel_corners(size: int) -> Tensor:
     return torch.stack(torch.meshgrid(steps, steps, indexing="xy")).expand(FRAMES, -1, -1, -1)
 
 
-def make_drill() -> Sequence:
+def random_layers() -> list[Layer]:
     drift = torch.randn(2) * random.choice([0, log_uniform(0.02, 4)])
-    layers = [Layer(None, drift), *(Layer(random_shape(), drift) for _ in range(random.randint(1, 4)))]
+    background = Layer(None, drift, changes=0.15)
+    kind = random.random()
+    if kind < 0.25:  # thin things that must stay steady, and yet go at once when they vanish
+        background.colors = 2 * (random_color() * random.choice([0, 1]),)
+        return [background, *(Layer(line(), drift, 0.1, 0.8) for _ in range(random.randint(1, 3)))]
+    if kind < 0.4:
+        return [background, Layer(box(), drift, 1, 0), Layer(fence(), drift, 0, 0)]
+    shapes = random.choices([box, disc, line, fence, dots], k=random.randint(1, 4))
+    return [background, *(Layer(shape(), drift) for shape in shapes)]
+
+
+def make_drill() -> Sequence:
+    layers = random_layers()
     size = round(CLIP_SIZE / random.choice([1, 1.5, 1.7, 2, 2, 3, random.uniform(1, 3)]))
     ratio = CLIP_SIZE / size
     phases, start = round(8 * ratio * ratio), random.randrange(72)

@@ -41,6 +41,7 @@ def head(resolver: Resolver) -> str:
 def write_wgsl(resolver: Resolver, path: Path) -> None:
     parts = [
         HEADER,
+        f"const HISTORY_SHAPE = vec3f({numbers(resolver.history_shape)});\n",
         dense("FIRST", resolver.first),
         dense("SECOND", resolver.second),
         dense("THIRD", resolver.third),

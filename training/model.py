@@ -12,7 +12,7 @@ from torch.nn import functional
 
 KNEE = 16.0
 VISIBLE_CONTRAST = 0.004
-UNIT_FALLOFF = 4.7
+GAUSSIAN_AREA = 4.532
 HISTORY_FRAMES = 64
 
 
@@ -55,15 +55,16 @@ def relu(value: Tensor) -> Tensor:
 
 
 def to_working(linear: Tensor) -> Tensor:
-    r, g, b = (linear * torch.rsqrt(1 + linear.amax(1, keepdim=True) / KNEE)).unbind(1)
-    return torch.stack([0.5 * g + 0.25 * (r + b), 0.5 * (r - b), 0.5 * g - 0.25 * (r + b)], 1)
+    """Luma comes first here."""
+    r, g, b = linear.unbind(1)
+    color = torch.stack([0.5 * g + 0.25 * (r + b), 0.5 * (r - b), 0.5 * g - 0.25 * (r + b)], 1)
+    return color * torch.rsqrt(1 + color[:, :1] / KNEE)
 
 
-def to_exposed(working: Tensor) -> Tensor:
+def from_working(working: Tensor) -> Tensor:
     y, co, cg = working.unbind(1)
-    rgb = torch.stack([y - cg + co, y + cg, y - cg - co], 1).clamp(min=0)
-    excess = rgb.amax(1, keepdim=True) / (2 * KNEE)
-    return rgb * (excess + torch.sqrt(1 + excess * excess))
+    excess = y[:, None] / (2 * KNEE)
+    return torch.stack([y - cg + co, y + cg, y - cg - co], 1).clamp(min=0) * (excess + torch.sqrt(1 + excess * excess))
 
 
 def patches(image: Tensor, x: Tensor, y: Tensor, first: int, size: int) -> Tensor:
@@ -93,31 +94,30 @@ def per_quad(value: Tensor) -> Tensor:
     return value[:, None, None, None] if value.dim() == 3 else value[:, :, None, None]
 
 
-def spline_taps(offsets: Tensor) -> list[Tensor]:
-    spread = offsets * offsets + 0.25
+def parabolic_taps(offsets: Tensor, variance: Tensor) -> list[Tensor]:
+    spread = offsets * offsets + variance[:, None]
     return [0.5 * (spread - offsets), 1 - spread, 0.5 * (spread + offsets)]
 
 
-def gaussian_taps(offsets: Tensor, ratio: Tensor, falloff: Tensor) -> tuple[list[Tensor], Tensor]:
-    scale = (-falloff * ratio * ratio)[:, None]
-    taps = [torch.exp2(scale * (offsets - tap) ** 2) for tap in (-1, 0, 1)]
+def gaussian_taps(offsets: Tensor, narrowness: Tensor) -> tuple[list[Tensor], Tensor]:
+    taps = [torch.exp2(-(((offsets - tap) * narrowness[:, None]) ** 2)) for tap in (-1, 0, 1)]
     total = sum(taps) + 1e-12
     return [tap / total for tap in taps], total
 
 
 def resampling_taps(fraction: Tensor, shape: Tensor) -> dict[int, Tensor]:
     blur = fraction * (1 - fraction)
-    second, third, fourth = blur * shape[:, 0], blur * (1 - 2 * fraction) * shape[:, 1], blur * (shape[:, 2] - 0.25) / 3
+    second, third, fourth = blur * shape[0], blur * (1 - 2 * fraction) * shape[1], blur * shape[2]
     near = -second - 4 * fourth
-    return {-2: fourth + third / 4, -1: near - third / 2, 1: near + third / 2, 2: fourth - third / 4}
+    return {-2: fourth + third, -1: near - 2 * third, 1: near + 2 * third, 2: fourth - third}
 
 
 def within(position: Tensor, size: int) -> Tensor:
     return torch.stack([(position + i - size / 2).abs() <= size / 2 for i in range(2)], 1).float()
 
 
-def with_luma_floor(color: Tensor, base: Tensor) -> Tensor:
-    return torch.cat([torch.maximum(color[:, :1], 0.5 * base[:, :1]), color[:, 1:]], 1)
+def coordinates(image: Tensor) -> tuple[Tensor, Tensor]:
+    return torch.arange(image.shape[3], device=image.device), torch.arange(image.shape[2], device=image.device)[:, None]
 
 
 def products(layer: nn.Linear, inputs: Tensor) -> Tensor:
@@ -130,96 +130,92 @@ def to_image(quads: Tensor) -> Tensor:
 
 
 class Evidence:
-    """evidence.wgsl, and tile.wgsl before it."""
+    """evidence.wgsl, and tile.wgsl and history.wgsl before it."""
 
-    def __init__(self, frame: Frame, history: History) -> None:
-        height, width = history.color.shape[2:]
-        scale_x, scale_y = frame.inverse_ratio[:, :, None, None].unbind(1)
+    def __init__(self, frame: Frame, history: History, history_shape: Tensor) -> None:
+        self.scale_x, self.scale_y = frame.inverse_ratio[:, :, None, None].unbind(1)
         jitter_x, jitter_y = frame.jitter[:, :, None, None].unbind(1)
-        self.ratio_x, self.ratio_y = 1 / scale_x, 1 / scale_y
-
-        def indices(count: int) -> Tensor:
-            return torch.arange(count, device=frame.color.device)
-
-        input_x = (indices(frame.color.shape[3]) + 0.5 - jitter_x + frame.guides[:, 0]) / scale_x
-        input_y = (indices(frame.color.shape[2])[:, None] + 0.5 - jitter_y + frame.guides[:, 1]) / scale_y
-        working = to_working(frame.color[:, :3])
-        residual = working - bilinear(history.color[:, :3], input_x, input_y)
-
-        corner_x, corner_y = 2 * indices(width // 2), 2 * indices(height // 2)[:, None]
+        corner_x, corner_y = (2 * indices for indices in coordinates(history.memory))
         centre_x, centre_y = torch.broadcast_tensors(
-            (corner_x + 1) * scale_x + jitter_x, (corner_y + 1) * scale_y + jitter_y
+            (corner_x + 1) * self.scale_x + jitter_x, (corner_y + 1) * self.scale_y + jitter_y
         )
         x, y = centre_x.floor(), centre_y.floor()
-        self.offsets_x = torch.stack([centre_x - 0.5 - x + side * scale_x for side in (-0.5, 0.5)], 1)
-        self.offsets_y = torch.stack([centre_y - 0.5 - y + side * scale_y for side in (-0.5, 0.5)], 1)
+        self.offsets_x = torch.stack([centre_x - 0.5 - x + side * self.scale_x for side in (-0.5, 0.5)], 1)
+        self.offsets_y = torch.stack([centre_y - 0.5 - y + side * self.scale_y for side in (-0.5, 0.5)], 1)
 
-        motion_x, motion_y, self.slip, self.occluder_speed = patches(frame.guides, x, y, 0, 1)[:, :, 0, 0].unbind(1)
-        motion_x, motion_y = motion_x / scale_x, motion_y / scale_y
-        self.speed = torch.hypot(motion_x, motion_y)
-        self.fraction_x, self.fraction_y = motion_x - motion_x.floor(), motion_y - motion_y.floor()
+        guides = patches(frame.guides, x, y, 0, 1)[:, :, 0, 0] * history.exists[:, None, None, None]
+        self.slip, self.occluder_speed = guides[:, 2] / 3, guides[:, 3]
+        self.load_past(history, history_shape, guides[:, 0] / self.scale_x, guides[:, 1] / self.scale_y)
+
+        input_x, input_y = coordinates(frame.color)
+        previous_x = (input_x + 0.5 - jitter_x + frame.guides[:, 0]) / self.scale_x
+        previous_y = (input_y + 0.5 - jitter_y + frame.guides[:, 1]) / self.scale_y
+        working = to_working(frame.color[:, :3])
+        residual = working - bilinear(history.color[:, :3], previous_x, previous_y)
+        self.samples = patches(working, x, y, -1, 3)
+        self.residuals = patches(residual, x, y, -1, 3)
+        self.reactivity = patches(frame.color[:, 3:], x, y, -1, 3)
+        self.lowest, self.highest = self.samples.amin((2, 3)), self.samples.amax((2, 3))
+        self.mean_residual = self.residuals.mean((2, 3))
+        self.far_residual = patches(residual[:, :1], x, y, -2, 5)[:, 0, ::4, ::4].mean((1, 2))
+
+        self.old_darkest, self.old_brightest = self.color[:, 0].amin((1, 2)), self.color[:, 0].amax((1, 2))
+        brightest = torch.maximum(self.highest[:, 0], self.old_brightest)
+        span = brightest - torch.minimum(self.lowest[:, 0], self.old_darkest)
+        chroma_range = (self.highest - self.lowest)[:, 1:].sum(1)
+        self.per_contrast = 1 / (span + 0.5 * chroma_range + 0.03 * brightest.abs() + VISIBLE_CONTRAST)
+        self.edge = span / (brightest.abs() + span + VISIBLE_CONTRAST)
+        self.luma_floor = torch.minimum(self.lowest[:, 0], self.darkest) * (0.5 + 0.25 * brightest).clamp(max=0.95)
+
+    def load_past(self, history: History, shape: Tensor, motion_x: Tensor, motion_y: Tensor) -> None:
+        height, width = history.color.shape[2:]
+        corner_x, corner_y = (2 * indices for indices in coordinates(history.memory))
         previous_x, previous_y = corner_x + 0.5 + motion_x, corner_y + 0.5 + motion_y
         on_screen = within(previous_x, width)[:, None] * within(previous_y, height)[:, :, None]
         self.on_screen = (on_screen * history.exists[:, None, None, None, None])[:, None]
-        self.all_on_screen = self.on_screen.amin((1, 2, 3))
+        self.memory = bilinear(history.memory, (previous_x + 0.5) / 2, (previous_y + 0.5) / 2)
+        self.speed = torch.hypot(motion_x, motion_y)
+        fraction_x, fraction_y = motion_x - motion_x.floor(), motion_y - motion_y.floor()
+        self.blur = fraction_x * (1 - fraction_x) + fraction_y * (1 - fraction_y)
 
         texels = patches(history.color, corner_x + motion_x.floor(), corner_y + motion_y.floor(), -2, 7)
-        rows = torch.lerp(texels[:, :, :, :-1], texels[:, :, :, 1:], per_quad(self.fraction_x))
-        self.taps = torch.lerp(rows[:, :, :-1], rows[:, :, 1:], per_quad(self.fraction_y))
-        self.soft_history = self.shifted_history(0, 0)
-        self.confidence = self.taps[:, 3:, 2:4, 2:4] * self.on_screen
-        memory = bilinear(history.memory, (previous_x + 0.5) / 2, (previous_y + 0.5) / 2)
-        self.memory = memory * self.all_on_screen[:, None]
-
-        self.samples = patches(working, x, y, -1, 3)
-        self.residuals = patches(residual, x, y, -1, 3)
-        self.reactivity = patches(frame.color[:, 3:], x, y, -1, 3).amax((1, 2, 3))
-        self.lowest, self.highest = self.samples.amin((2, 3)), self.samples.amax((2, 3))
-        self.mean_sample, self.mean_residual = self.samples.mean((2, 3)), self.residuals.mean((2, 3))
-        ring = patches(residual[:, :1], x, y, -2, 5)[:, 0, ::2, ::2]
-        self.ring_residual = (ring.sum((1, 2)) - ring[:, 1, 1]) / 8
-
-        self.old_darkest = self.soft_history[:, 0].amin((1, 2))
-        self.old_brightest = self.soft_history[:, 0].amax((1, 2))
-        self.brightest = torch.maximum(self.highest[:, 0], self.old_brightest)
-        self.span = self.brightest - torch.minimum(self.lowest[:, 0], self.old_darkest)
-        chroma_range = (self.highest - self.lowest)[:, 1:].sum(1)
-        self.per_contrast = 1 / (self.span + 0.5 * chroma_range + 0.03 * self.brightest.abs() + VISIBLE_CONTRAST)
-
-    def shifted_history(self, x: int, y: int) -> Tensor:
-        return self.taps[:, :3, 2 + y : 4 + y, 2 + x : 4 + x]
+        rows = torch.lerp(texels[:, :, :, :-1], texels[:, :, :, 1:], per_quad(fraction_x))
+        taps = torch.lerp(rows[:, :, :-1], rows[:, :, 1:], per_quad(fraction_y))
+        own = taps[:, :, 2:4, 2:4]
+        across = {i: taps[:, :, 2:4, 2 + i : 4 + i] - own for i in (-2, -1, 1, 2)}
+        down = {i: taps[:, :, 2 + i : 4 + i, 2:4] - own for i in (-2, -1, 1, 2)}
+        weights_x, weights_y = resampling_taps(fraction_x, shape), resampling_taps(fraction_y, shape)
+        sharp = own + sum(per_quad(weights_x[i]) * across[i] + per_quad(weights_y[i]) * down[i] for i in across)
+        detail = -0.25 * (across[-1] + across[1] + down[-1] + down[1])
+        self.color, self.confidence = sharp[:, :3], sharp[:, 3:].clamp(min=0)
+        self.darkest = own[:, 0].amin((1, 2))
+        self.detail, self.confidence_detail = detail[:, :3], detail[:, 3:]
 
     def relative(self, value: Tensor) -> Tensor:
         return (value * (self.per_contrast if value.dim() == 3 else per_quad(self.per_contrast))).clamp(-1, 1)
 
-    def in_sample_range(self, quad: Tensor) -> Tensor:
-        return quad.clamp(per_quad(self.lowest), per_quad(self.highest))
-
     def quad_features(self) -> Tensor:
         lowest, highest, residual = self.lowest[:, 0], self.highest[:, 0], self.mean_residual[:, 0]
-        old_chroma = self.soft_history[:, 1:].mean((2, 3))
-        stray_chroma = (old_chroma - old_chroma.clamp(self.lowest[:, 1:], self.highest[:, 1:])).abs().sum(1)
-        chroma = self.mean_residual[:, 1:].abs().sum(1) + stray_chroma
         measured = [
             self.relative(highest - lowest),
             self.relative(self.old_brightest - self.old_darkest),
             self.relative(self.old_brightest - highest),
             self.relative(lowest - self.old_darkest),
             self.relative(residual),
-            self.relative(self.ring_residual),
-            self.span / (self.brightest.abs() + self.span + VISIBLE_CONTRAST),
-            self.per_contrast / (self.per_contrast + 20),
+            self.relative(self.far_residual),
+            self.edge,
+            (0.05 * self.per_contrast).clamp(max=1),
             self.relative(residual.abs()),
             self.relative(self.residuals[:, 0].abs().mean((1, 2))),
-            self.relative(0.5 * (residual + self.ring_residual).abs()),
-            self.relative(chroma),
+            self.relative(0.5 * (residual + self.far_residual).abs()),
+            self.relative(self.mean_residual[:, 1:].abs().sum(1)),
             self.speed / (self.speed + 2),
             (16 * self.speed).clamp(max=1),
-            2 * (self.fraction_x * (1 - self.fraction_x) + self.fraction_y * (1 - self.fraction_y)),
-            (1 / self.ratio_x).expand_as(self.speed),
-            torch.maximum((0.75 * self.occluder_speed - 0.1875).clamp(0, 1), 1 - self.all_on_screen),
-            self.slip / 3,
-            self.reactivity,
+            2 * self.blur,
+            self.scale_x.expand_as(self.speed),
+            torch.maximum((0.75 * self.occluder_speed - 0.1875).clamp(0, 1), 1 - self.on_screen.amin((1, 2, 3))),
+            self.slip,
+            self.reactivity.mean((1, 2, 3)),
             1 / (1 + self.confidence.mean((1, 2, 3))),
         ]
         # Steering its own evidence gains the network little, and makes gradients explode over the frames.
@@ -233,6 +229,7 @@ class Resolver(nn.Module):
         super().__init__()
         self.first, self.second, self.third = nn.Linear(24, 16), nn.Linear(16, 16), nn.Linear(16, 20)
         self.head, self.head_output = nn.Linear(8, 4, bias=False), nn.Linear(4, 4, bias=False)
+        self.history_shape = nn.Parameter(torch.tensor([0.55, 0.08, 0.04]))
         self.register_buffer("memory_rates", torch.tensor([1, 0.5, 0.25, 0.125])[:, None, None])
         # It starts as a plain accumulator.
         with torch.no_grad():
@@ -241,58 +238,57 @@ class Resolver(nn.Module):
             self.first.bias[:] = 0.2 - 0.3 * self.first.weight.sum(1)
             self.third.weight *= 0.1
             self.head_output.weight *= 0.05
-            start = [[0.6, 0.3, 0.4, 0.4], [0.1, 0.05, 0.4, 0.1], [0.5] * 4, [0.2] * 4, [0.98, 0.92, 0.2, 0.5]]
+            start = [[0.5, 0.5, 0.1, 0.05], [0.5, 0.1, 0.4, 0.1], [0.5] * 4, [0.2] * 4, [0.98, 0.92, 0.2, 0.5]]
             self.third.bias[:] = torch.tensor(start).flatten()
 
     def forward(self, frame: Frame, history: History) -> tuple[History, Tensor]:
         """The next history, and the picture."""
-        e = Evidence(frame, history)
+        e = Evidence(frame, history, self.history_shape)
         trunk = self.third(relu(self.second(relu(self.first(e.quad_features())))))
         chosen = saturate(trunk[..., :12]).movedim(-1, 1)
-        falloff = 1 + 11 * chosen[:, 3]
-        spatial_weight, relight, back_project, deblur = (per_quad(chosen[:, i]) for i in range(4, 8))
+        narrowness, variance = 0.8 + 2.7 * chosen[:, 0], 0.15 + 0.2 * chosen[:, 1]
+        spatial_weight, relight, crispen, deblur, back_project, chroma_clip = map(per_quad, chosen[:, 2:8].unbind(1))
 
-        soft = e.soft_history
-        across, down = resampling_taps(e.fraction_x, chosen), resampling_taps(e.fraction_y, chosen)
-        sharp = soft + sum(
-            per_quad(across[i]) * (e.shifted_history(i, 0) - soft) + per_quad(down[i]) * (e.shifted_history(0, i) - soft)
-            for i in across
-        )
-        sharp = with_luma_floor(sharp, soft)
-        detail = 4 * soft - sum(e.shifted_history(i, 0) + e.shifted_history(0, i) for i in (-1, 1))
-        mean_residual, old_mean = per_quad(e.mean_residual), per_quad(e.mean_sample - e.mean_residual)
-        growth = (mean_residual[:, :1] / (old_mean[:, :1].clamp(min=0) + VISIBLE_CONTRAST)).clamp(-1, 2).detach()
-        old = sharp + relight * (mean_residual + growth * (sharp - old_mean))
-        stray = e.in_sample_range(old) - old
+        spatial = filtered(e.samples, parabolic_taps(e.offsets_x, variance), parabolic_taps(e.offsets_y, variance))
+        across, total_x = gaussian_taps(e.offsets_x, narrowness / e.scale_x)
+        down, total_y = gaussian_taps(e.offsets_y, narrowness / e.scale_y)
+        nearest, reactivity = filtered(e.samples, across, down), filtered(e.reactivity, across, down).detach()
+        weight = (total_x[:, None] * total_y[:, :, None])[:, None] * per_quad(narrowness * narrowness / GAUSSIAN_AREA)
 
-        spatial = e.in_sample_range(filtered(e.samples, spline_taps(e.offsets_x), spline_taps(e.offsets_y)))
-        across, total_x = gaussian_taps(e.offsets_x, e.ratio_x, falloff)
-        down, total_y = gaussian_taps(e.offsets_y, e.ratio_y, falloff)
-        nearest = filtered(e.samples, across, down)
-        residual = filtered(e.residuals, across, down) - relight * mean_residual
-        weight = (total_x[:, None] * total_y[:, :, None])[:, None] * per_quad(falloff / UNIT_FALLOFF)
+        level = (0.5 * (e.lowest + e.highest) - e.mean_residual)[:, 0].clamp(min=0) + VISIBLE_CONTRAST
+        growth = relight * per_quad(e.mean_residual[:, 0] / level).clamp(-1, 1).detach()
+        shift = relight * per_quad(e.mean_residual)
+        old = e.color + shift + (growth + (4 * crispen - 2) * per_quad(e.blur)) * e.detail
+        residual = filtered(e.residuals, across, down) - shift
+        stray = old.clamp(per_quad(e.lowest), per_quad(e.highest)) - old
 
-        sizes = [e.relative(value[:, :1].abs()) for value in (nearest - old, spatial - old, residual, stray, detail / 4)]
-        agreement = e.relative(residual[:, :1]) * e.relative(detail[:, :1])
-        features = torch.stack([weight, 1 / (1 + e.confidence), *sizes, agreement], -1).detach()
+        doubt = 1 / (1 + e.confidence)
+        sizes = [e.relative(value[:, :1].abs()) for value in (nearest - old, residual, stray)]
+        agreement = e.relative(residual[:, :1]) * e.relative(4 * e.detail[:, :1])
+        features = torch.stack([weight, doubt, e.confidence_detail * doubt, reactivity, *sizes, agreement], -1).detach()
         hidden = relu(products(self.head, features) + trunk[:, None, None, None, :, :, 12:16])
         pixels = saturate(products(self.head_output, hidden) + trunk[:, None, None, None, :, :, 16:])
         keep, retain, clip, trust = pixels.unbind(-1)
 
-        is_steady = per_quad((10 - 10 * e.reactivity).clamp(0, 1))
+        is_steady = (12 - 12.125 * reactivity).clamp(0, 1)
         keep = keep * e.on_screen * is_steady * per_quad((2 - e.occluder_speed / 1.5).clamp(0, 1))
         weight = 2 * weight * trust * is_steady
         confidence = e.confidence * keep * retain + weight
         gain = weight / (confidence + 0.02 + spatial_weight)
-        prior = torch.lerp(spatial, old + clip * stray, keep)
+        clipped = old + torch.cat([clip, *2 * [torch.maximum(clip, chroma_clip)]], 1) * stray
+        prior = torch.lerp(spatial, clipped, keep)
         color = prior + gain * torch.lerp(nearest - prior, residual, keep * back_project)
-        shown = with_luma_floor(color + 0.25 * deblur * keep * (1 - clip) * detail, color)
+        sharpening = deblur * keep * (1 - clip) * e.detail
+        darker = color[:, :1] + sharpening[:, :1].clamp(max=0)
+        rescue = ((per_quad(e.luma_floor) - darker) / (nearest[:, :1] - darker).clamp(min=1e-4)).clamp(0, 1).detach()
+        color = torch.lerp(color, nearest, rescue)
+        shown = color + (1 - rescue) * sharpening
 
-        confidence = torch.minimum(confidence, HISTORY_FRAMES * per_quad(1 / (e.ratio_x * e.ratio_y)))
+        confidence = torch.minimum(confidence, HISTORY_FRAMES * per_quad(e.scale_x * e.scale_y))
         memory = torch.lerp(e.memory, chosen[:, 8:], self.memory_rates)
         memory = memory + ((memory * 255).round() / 255 - memory).detach()
         kept = History(to_image(torch.cat([color, confidence], 1)), memory, torch.ones_like(history.exists))
-        return kept, to_image(to_exposed(shown))
+        return kept, to_image(from_working(shown))
 
 
 def no_history(batch: int, height: int, width: int) -> History:

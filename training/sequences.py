@@ -32,7 +32,9 @@ def make_guides(nearness: Tensor, motion: Tensor) -> Tensor:
     padded = functional.pad(nearness, (1, 1, 1, 1), mode="replicate")
     padded_motion = functional.pad(motion, (1, 1, 1, 1), mode="replicate").flatten(2)
     near, near_index = functional.max_pool2d(padded, 3, 1, return_indices=True)
-    minus_far, far_index = functional.max_pool2d(-padded, 3, 1, return_indices=True)
+    minus_far = functional.max_pool2d(-padded, 3, 1)
+    _, far_index = functional.max_pool2d(-padded, 4, 2, ceil_mode=True, return_indices=True)
+    far_index = far_index.repeat_interleave(2, 2).repeat_interleave(2, 3)[:, :, :height, :width]
 
     def motion_at(index: Tensor) -> Tensor:
         return padded_motion.gather(2, index.flatten(2).expand(-1, 2, -1)).view_as(motion)

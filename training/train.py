@@ -111,6 +111,16 @@ class Trainer:
         self.run()
 
 
+def fit(trainer: Trainer, streams: list[Iterator], seconds: float, peak_rate: float) -> None:
+    start, steps = time.monotonic(), 0
+    while (progress := (time.monotonic() - start) / seconds) < 1:
+        steps += 1
+        rate = peak_rate * min(steps / 100, 1) * (0.5 + 0.5 * math.cos(math.pi * progress))
+        trainer.step([next(stream) for stream in streams], rate)
+        if steps % 500 == 0:
+            print(f"step {steps}, {progress:.0%}: loss {trainer.loss.item():.3f}", flush=True)
+
+
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folders", type=Path, nargs="*", help="each holds sequences, and is drawn from equally often")
@@ -120,7 +130,7 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--rate", type=float, default=4e-3)
     parser.add_argument("--batch", type=int, default=12)
     parser.add_argument("--drills", type=int, default=300, help="how many procedural sequences to make")
-    parser.add_argument("--drill-share", type=float, default=0.15)
+    parser.add_argument("--drill-share", type=float, default=0.2)
     parser.add_argument("--flicker-weight", type=float, default=0.8)
     parser.add_argument("--flicker-floor", type=float, default=8e-6, help="the mean square below which it matters little")
     parser.add_argument("--eager", action="store_true", help="do not compile the model")
@@ -152,18 +162,9 @@ def main() -> None:
     stream = windows([[make_drill() for _ in range(options.drills)], *recorded], shares)
     streams = [stream() for _ in range(options.batch)]
     trainer = Trainer(resolver, next(stream())[0], options)
-
-    start, steps = time.monotonic(), 0
-    while (progress := (time.monotonic() - start) / options.seconds) < 1:
-        steps += 1
-        rate = options.rate * min(steps / 100, 1) * (0.5 + 0.5 * math.cos(math.pi * progress))
-        trainer.step([next(stream) for stream in streams], rate)
-        if steps % 500 == 0:
-            print(f"step {steps}, {progress:.0%}: loss {trainer.loss.item():.3f}", flush=True)
-
+    fit(trainer, streams, options.seconds, options.rate)
     torch.save(resolver.state_dict(), options.output.with_suffix(".pt"))
     write_wgsl(resolver, options.output)
-    print(f"{steps} steps: loss {trainer.loss.item():.3f}")
 
 
 if __name__ == "__main__":

@@ -5,6 +5,28 @@
 
 namespace sconce::gpu {
 
+ComputePass::ComputePass(Context& context, WGPUCommandEncoder encoder, const char* label)
+    : context_(context), encoder_(encoder), label_(label) {
+    if (!encoder) throw Error{"encoder is missing"};
+    if (!context.shared().open_pass) context.shared().open_pass = this;
+}
+
+ComputePass::~ComputePass() {
+    if (pass_) wgpuComputePassEncoderEnd(pass_);
+    if (context_.shared().open_pass == this) context_.shared().open_pass = nullptr;
+}
+
+WGPUComputePassEncoder ComputePass::get() {
+    ComputePass& open = *context_.shared().open_pass;
+    if (!open.pass_) {
+        const auto timestamps = timestamp_writes<WGPUComputePassTimestampWrites>(context_, open.label_);
+        const WGPUComputePassDescriptor descriptor{.label = text(open.label_),
+                                                   .timestampWrites = timestamps.querySet ? &timestamps : nullptr};
+        open.pass_ = ComputePassEncoder{wgpuCommandEncoderBeginComputePass(open.encoder_, &descriptor)};
+    }
+    return open.pass_;
+}
+
 const ComputeProgram& Kernel::program(std::span<const Choice> variant) {
     key_.assign(shader_->name).append(" ").append(entry_point_);
     for (const Choice& choice : variant) key_.append(" ").append(choice.name).append("=").append(choice.value);
@@ -23,21 +45,17 @@ const ComputeProgram& Kernel::program(std::span<const Choice> variant) {
 }
 
 void Kernel::dispatch(WGPUCommandEncoder encoder, const Dispatch& call) {
-    if (!encoder) throw Error{"encoder is missing"};
+    ComputePass scope{*context_, encoder, label_};
     Shared& shared = context_->shared();
     const ComputeProgram& chosen = program(call.variant);
     WGPUBindGroup group = bind_groups_.get(*context_, chosen.compiled.groups.at(0), call.bindings);
     const bool has_params = !call.params.empty();
     const uint32_t offset = has_params ? shared.uniforms.push(shared.queue, call.params) : 0;
 
-    const auto timestamps = timestamp_writes<WGPUComputePassTimestampWrites>(*context_, label_);
-    const WGPUComputePassDescriptor descriptor{.label = text(label_),
-                                               .timestampWrites = timestamps.querySet ? &timestamps : nullptr};
-    const ComputePassEncoder pass{wgpuCommandEncoderBeginComputePass(encoder, &descriptor)};
+    WGPUComputePassEncoder pass = scope.get();
     wgpuComputePassEncoderSetPipeline(pass, chosen.pipeline);
     wgpuComputePassEncoderSetBindGroup(pass, 0, group, has_params ? 1 : 0, &offset);
     wgpuComputePassEncoderDispatchWorkgroups(pass, call.groups.x, call.groups.y, call.groups.z);
-    wgpuComputePassEncoderEnd(pass);
 }
 
 }  // namespace sconce::gpu

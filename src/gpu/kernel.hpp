@@ -40,6 +40,25 @@ struct Dispatch {
     Groups groups;
 };
 
+/// While it lives, every dispatch through the context goes into this one pass, which saves the GPU a few microseconds
+/// between them. Nothing else may be recorded meanwhile. A pass made inside another is that other.
+class ComputePass {
+public:
+    ComputePass(Context& context, WGPUCommandEncoder encoder, const char* label);
+    ~ComputePass();
+    ComputePass(const ComputePass&) = delete;
+    ComputePass& operator=(const ComputePass&) = delete;
+
+    /// Begins the pass on first use, so a call that is refused before that records nothing.
+    WGPUComputePassEncoder get();
+
+private:
+    Context& context_;
+    WGPUCommandEncoder encoder_;
+    const char* label_;
+    ComputePassEncoder pass_;
+};
+
 /// Variants are compiled on first use and shared through the context. All bindings are in group 0.
 class Kernel {
 public:
@@ -47,7 +66,7 @@ public:
     Kernel(Context& context, const char* label, const Shader& shader, const char* entry_point = "main")
         : context_(&context), label_(label), shader_(&shader), entry_point_(entry_point) {}
 
-    /// Records one compute pass.
+    /// Records into the open ComputePass, or else into one of its own.
     void dispatch(WGPUCommandEncoder encoder, const Dispatch& call);
 
 private:

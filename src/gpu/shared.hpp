@@ -9,6 +9,7 @@
 
 namespace sconce::gpu {
 
+class ComputePass;
 class Timer;
 
 /// Buffer writes land before the whole submit, so each call's parameters need a place of their own.
@@ -46,6 +47,7 @@ struct Shared {
     std::map<std::string, ComputeProgram, std::less<>> programs;
     std::map<const Shader*, Module> raster_modules;
     std::map<std::string, RenderPipeline> raster_pipelines;
+    ComputePass* open_pass = nullptr;
     Timer* timer = nullptr;
     std::string error;
 };

@@ -27,10 +27,9 @@ fn key_column(depth: texture_unfiltered, view: DepthView, corner: vec2i, column:
     return (bitcast<vec4u>(nearness) & vec4u(0x7fffffffu & ~PLACE_BITS)) | (vec4u(0, 4, 8, 12) + column);
 }
 
-// Keys for the block's pixels, row by row.
 struct DepthBlock {
-    dilated: vec4u,
-    farthest: vec4u,
+    dilated: vec4u,  // a key for each pixel, row by row
+    farthest: u32,   // of the 4x4
 }
 
 // Windows of three rows over the left and the right pixels' columns.
@@ -58,5 +57,5 @@ fn load_depth_block(depth: texture_unfiltered, view: DepthView, corner: vec2i) -
     let in_front = bitcast<vec4f>(nearest) - bitcast<vec4f>(own);
     let behind = bitcast<vec4f>(own) - bitcast<vec4f>(farthest);
     let is_beside_edge = in_front > 2.0 * behind + 1e-5 * bitcast<vec4f>(nearest) + 1e-30;
-    return DepthBlock(select(own, nearest, is_beside_edge), farthest);
+    return DepthBlock(select(own, nearest, is_beside_edge), min(min(farthest.x, farthest.y), min(farthest.z, farthest.w)));
 }

@@ -1,7 +1,7 @@
 // Gives each pixel the motion of the nearest surface around it, and stakes that surface's claim. One thread per 2x2.
 #include "frame/guides/depth_block.wgsl"
 #include "frame/guides/reprojection.wgsl"
-#variant CAMERA_ONLY
+#variant MOTION input_size other_size camera_only
 
 struct Params {
     camera_change: mat4x4f,  // current to previous clip space, with nearness for depth, minus the identity
@@ -13,12 +13,11 @@ struct Params {
     jitter: vec2f,
     motion_scale: vec2f,  // with the offset, from a texel to input pixels
     motion_offset: vec2f,
-    to_motion_texel: vec4f,  // scale and offset from an input pixel
 }
 
 @group(0) @binding(0) var<uniform> params: Params;
 @group(0) @binding(1) var depth: texture_unfiltered;
-#if !CAMERA_ONLY
+#if !MOTION == camera_only
 @group(0) @binding(2) var host_motion: texture_unfiltered;
 #endif
 @group(0) @binding(3) var motion: texture_storage_2d<r32uint, write>;
@@ -26,18 +25,29 @@ struct Params {
 
 const OFF_SCREEN = 32768.0;
 
-fn motion_of(key: u32, corner: vec2i) -> vec2f {
-    let pixel = vec2f(pixel_of(key, corner, params.depth));
-#if CAMERA_ONLY
+#if MOTION == camera_only
+fn motion_at(pixel: vec2i, nearness: f32) -> vec2f {
     let to_pixels = vec2f(0.5, -0.5) * vec2f(params.depth.viewport.zw);
-    let position = (pixel + 0.5 - params.jitter) / to_pixels + vec2f(-1.0, 1.0);
-    let change = params.camera_change * vec4f(position, nearness_of(key), 1.0);
+    let position = (vec2f(pixel) + 0.5 - params.jitter) / to_pixels + vec2f(-1.0, 1.0);
+    let change = params.camera_change * vec4f(position, nearness, 1.0);
     let was_in_front = change.w > -1.0;
-    let pixels = select(vec2f(OFF_SCREEN), to_pixels * (change.xy - position * change.w) / (1.0 + change.w), was_in_front);
+    return select(vec2f(OFF_SCREEN), to_pixels * (change.xy - position * change.w) / (1.0 + change.w), was_in_front);
+}
 #else
-    let texel = min(vec2i(pixel * params.to_motion_texel.xy + params.to_motion_texel.zw), params.motion_viewport.zw - 1);
-    let pixels = textureLoad(host_motion, params.motion_viewport.xy + texel, 0).xy * params.motion_scale + params.motion_offset;
+fn motion_at(pixel: vec2i, nearness: f32) -> vec2f {
+#if MOTION == input_size
+    let texel = pixel;
+#else
+    // Motion of another size is taken to be rendered without jitter.
+    let uv = (vec2f(pixel) + 0.5 - params.jitter) / vec2f(params.depth.viewport.zw);
+    let texel = min(vec2i(uv * vec2f(params.motion_viewport.zw)), params.motion_viewport.zw - 1);
 #endif
+    return textureLoad(host_motion, params.motion_viewport.xy + texel, 0).xy * params.motion_scale + params.motion_offset;
+}
+#endif
+
+fn motion_of(key: u32, corner: vec2i) -> vec2f {
+    let pixels = motion_at(pixel_of(key, corner, params.depth), nearness_of(key));
     // As bits, so that NaN is caught too.
     let is_sane = (bitcast<vec2u>(pixels) & vec2u(0x7fffffffu)) < bitcast<vec2u>(vec2f(OFF_SCREEN));
     return select(vec2f(OFF_SCREEN), pixels, is_sane);
@@ -48,9 +58,9 @@ struct Claim {
     value: u32,
 }
 
-fn dilate(corner: vec2i, offset: vec2i, dilated: u32, farthest: u32) -> Claim {
+fn dilate(corner: vec2i, offset: vec2i, dilated: u32, farthest: vec2f) -> Claim {
     let pixels = motion_of(dilated, corner);
-    let difference = abs(pixels - motion_of(farthest, corner));
+    let difference = abs(pixels - farthest);
     let slip = dot(vec3u(vec3f(max(difference.x, difference.y)) > vec3f(0.03, 0.15, 0.75)), vec3u(1));
     let bits = pack_motion(Motion(pixels, slip));
     textureStore(motion, corner + offset, vec4u(bits));
@@ -73,10 +83,11 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
 
     let corner = 2 * block;
     let keys = load_depth_block(depth, params.depth, corner);
-    let a = dilate(corner, vec2i(0, 0), keys.dilated[0], keys.farthest[0]);
-    let b = dilate(corner, vec2i(1, 0), keys.dilated[1], keys.farthest[1]);
-    let c = dilate(corner, vec2i(0, 1), keys.dilated[2], keys.farthest[2]);
-    let d = dilate(corner, vec2i(1, 1), keys.dilated[3], keys.farthest[3]);
+    let farthest = motion_of(keys.farthest, corner);
+    let a = dilate(corner, vec2i(0, 0), keys.dilated[0], farthest);
+    let b = dilate(corner, vec2i(1, 0), keys.dilated[1], farthest);
+    let c = dilate(corner, vec2i(0, 1), keys.dilated[2], farthest);
+    let d = dilate(corner, vec2i(1, 1), keys.dilated[3], farthest);
     let last = stake(d, stake(c, stake(b, a)));
     atomicMax(&claims[last.cell], last.value);
 

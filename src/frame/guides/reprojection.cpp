@@ -18,9 +18,8 @@ struct Params {  // as in dilate.wgsl
     glm::vec2 jitter;
     glm::vec2 motion_scale;
     glm::vec2 motion_offset;
-    glm::vec4 to_motion_texel;
 };
-static_assert(sizeof(Params) == 176);
+static_assert(sizeof(Params) == 160);
 
 Size padded_to_blocks(Size size) { return {size.width + size.width % 2, size.height + size.height % 2}; }
 
@@ -34,11 +33,9 @@ void check(const GeometryInputs& inputs, Jitter jitter, Size max_input) {
     gpu::check_range("jitter.y, in pixels,", jitter.y, -0.5f, 0.5f);
 }
 
-/// Motion of another size is taken to be rendered without jitter.
-glm::vec4 to_motion_texel(const TextureRef& motion, Size size, Jitter jitter) {
-    if (!motion || motion.size() == size) return {1, 1, 0.5f, 0.5f};
-    const glm::vec2 scale = as_vector(motion.size()) / as_vector(size);
-    return {scale, (0.5f - as_vector(jitter)) * scale};
+const char* motion_variant(const GeometryInputs& inputs) {
+    if (!inputs.motion) return "camera_only";
+    return inputs.motion.size() == inputs.depth.size() ? "input_size" : "other_size";
 }
 
 }  // namespace
@@ -80,9 +77,8 @@ void Reprojection::encode(WGPUCommandEncoder encoder, const GeometryInputs& inpu
         .jitter = as_vector(jitter),
         .motion_scale = glm::vec2{inputs.motion_scale[0], inputs.motion_scale[1]} * as_vector(size),
         .motion_offset = inputs.motion_is_jittered ? jitter_change : glm::vec2{0},
-        .to_motion_texel = to_motion_texel(inputs.motion, size, jitter),
     };
-    dilate_.dispatch(encoder, {.variant = {{"CAMERA_ONLY", !inputs.motion}},
+    dilate_.dispatch(encoder, {.variant = {{"MOTION", motion_variant(inputs)}},
                                .params = params,
                                .bindings = {{"depth", inputs.depth},
                                             {"host_motion", inputs.motion},

@@ -10,7 +10,7 @@ struct ClaimGrid {
 
 struct Motion {
     pixels: vec2f,  // previous minus current position, in input pixels
-    slip: u32,      // 0 to 3: how differently the farthest of the 3x3 pixels moves
+    slip: u32,      // 0 to 3: how differently the farthest surface nearby moves
 }
 
 // Two half floats, whose last bits hold the slip.
@@ -24,7 +24,8 @@ fn unpack_motion(bits: u32) -> Motion {
 
 // In quarters of a pixel. A claim keeps 8 bits of each axis, which is enough for differences.
 fn motion_steps(pixels: vec2f) -> vec2i {
-    return vec2i(round(4.0 * pixels));
+    const ROUNDER = 12582912.0;  // leaves the nearest integer in the low bits
+    return bitcast<vec2i>(4.0 * pixels + ROUNDER) - bitcast<vec2i>(vec2f(ROUNDER));
 }
 
 fn claimed_cell(grid: ClaimGrid, pixel: vec2i, steps: vec2i) -> i32 {

@@ -28,7 +28,7 @@ struct Params {
     tile_size: vec2u,
     pre_exposure: f32,
     sharpness: f32,
-    has_history: f32,
+    has_history: u32,
     max_confidence: f32,
     view: u32,
     parity: u32,

@@ -1,8 +1,6 @@
 // Separable 3x3 filters from the input's samples to a quad's pixels, and statistics of those samples.
+#include "upscale/temporal/quad.wgsl"
 #include "upscale/temporal/tile.wgsl"
-
-// A column for each channel, holding the quad's four pixels row by row, so that all arithmetic is on full vectors.
-alias Quad = mat4x4<half>;
 
 // For each axis, the weights of three taps (columns) at the quad's two pixels.
 struct Filter {
@@ -10,36 +8,55 @@ struct Filter {
     y: mat3x2<half>,
 }
 
-fn filtered(block: Block, kernel: Filter) -> Quad {
-    let top = kernel.x * transpose(block.top);
-    let middle = kernel.x * transpose(block.middle);
-    let bottom = kernel.x * transpose(block.bottom);
-    let upper = top * kernel.y[0].x + middle * kernel.y[1].x + bottom * kernel.y[2].x;
-    let lower = top * kernel.y[0].y + middle * kernel.y[1].y + bottom * kernel.y[2].y;
-    return Quad(half4(upper[0], lower[0]), half4(upper[1], lower[1]), half4(upper[2], lower[2]), half4(upper[3], lower[3]));
+fn weighted(a: half4, b: half4, c: half4, weights: mat3x4<half>) -> half4 {
+    return fma(c, weights[2], fma(b, weights[1], a * weights[0]));
 }
 
-// The quadratic B-spline. A ramp comes through it exactly, so jitter does not show there.
-// `offsets` are the two pixels' distances from the middle tap, in input pixels.
-fn spline_taps(offsets: half2) -> mat3x2<half> {
-    let spread = offsets * offsets + 0.25;
+// Chroma at the left and the right pixel, and then luma and the fourth channel at both.
+fn filter_row(row: mat3x4<half>, x: mat3x2<half>) -> mat2x4<half> {
+    return mat2x4(weighted(row[0].xyxy, row[1].xyxy, row[2].xyxy, mat3x4(x[0].xxyy, x[1].xxyy, x[2].xxyy)),
+                  weighted(row[0].zzww, row[1].zzww, row[2].zzww, mat3x4(x[0].xyxy, x[1].xyxy, x[2].xyxy)));
+}
+
+struct Filtered {
+    color: Colors,
+    fourth: half4,
+}
+
+fn filtered(block: Block, kernel: Filter) -> Filtered {
+    let a = filter_row(block.top, kernel.x);
+    let b = filter_row(block.middle, kernel.x);
+    let c = filter_row(block.bottom, kernel.x);
+    let y = kernel.y;
+    let upper = weighted(a[0], b[0], c[0], mat3x4(y[0].xxxx, y[1].xxxx, y[2].xxxx));
+    let lower = weighted(a[0], b[0], c[0], mat3x4(y[0].yyyy, y[1].yyyy, y[2].yyyy));
+    let down = mat3x4(y[0].xxyy, y[1].xxyy, y[2].xxyy);
+    return Filtered(Colors(mat4x2(upper.xy, upper.zw, lower.xy, lower.zw), weighted(a[1].xyxy, b[1].xyxy, c[1].xyxy, down)),
+                    weighted(a[1].zwzw, b[1].zwzw, c[1].zwzw, down));
+}
+
+// `offsets` are the two pixels' distances from the middle tap, in input pixels. A ramp comes through exactly, so jitter
+// does not show on it. A variance of 0 interpolates, and 0.25 is the quadratic B-spline.
+fn parabolic_taps(offsets: half2, variance: half) -> mat3x2<half> {
+    let spread = fma(offsets, offsets, half2(variance));
     return mat3x2(0.5 * (spread - offsets), 1.0 - spread, 0.5 * (spread + offsets));
 }
 
 struct GaussianTaps {
     taps: mat3x2<half>,
-    total: half2,  // before they were normalised
+    total: vec2f,  // before they were normalised
 }
 
-// 2^(-falloff d^2), with d in output pixels.
-fn gaussian_taps(offsets: vec2f, ratio: f32, falloff: f32) -> GaussianTaps {
-    let scale = -falloff * ratio * ratio;
-    let before = exp2(scale * (offsets + 1.0) * (offsets + 1.0));
-    let middle = exp2(scale * offsets * offsets) + 1e-20;
-    let after = exp2(scale * (offsets - 1.0) * (offsets - 1.0));
-    let total = before + middle + after;
+// 2^-(narrowness * d)^2, with d in input pixels.
+fn gaussian_taps(offsets: vec2f, narrowness: f32) -> GaussianTaps {
+    let middle = offsets * narrowness;
+    let before = exp2(-(middle + narrowness) * (middle + narrowness));
+    let after = exp2(-(middle - narrowness) * (middle - narrowness));
+    let total = before + exp2(-middle * middle) + after + 1e-20;
     let share = 1.0 / total;
-    return GaussianTaps(mat3x2(half2(before * share), half2(middle * share), half2(after * share)), half2(total));
+    let first = half2(before * share);
+    let last = half2(after * share);
+    return GaussianTaps(mat3x2(first, 1.0 - (first + last), last), total);
 }
 
 fn row_min(row: mat3x4<half>) -> half4 { return min(row[0], min(row[1], row[2])); }
@@ -53,12 +70,14 @@ fn block_max(block: Block) -> half4 {
     return max(row_max(block.top), max(row_max(block.middle), row_max(block.bottom)));
 }
 
-fn block_mean(block: Block) -> half4 {
+fn block_sum(block: Block) -> half4 {
     let columns = block.top + block.middle + block.bottom;
-    return (columns[0] + columns[1] + columns[2]) * (1.0 / 9.0);
+    return columns[0] + columns[1] + columns[2];
 }
 
-fn mean_luma_magnitude(block: Block) -> half {
-    let columns = abs(transpose(block.top)[0]) + abs(transpose(block.middle)[0]) + abs(transpose(block.bottom)[0]);
-    return dot(columns, half3(1.0 / 9.0));
+// Of luma, and of the fourth channel.
+fn row_magnitude(row: mat3x4<half>) -> half2 { return abs(row[0].zw) + abs(row[1].zw) + abs(row[2].zw); }
+
+fn block_magnitude(block: Block) -> half2 {
+    return row_magnitude(block.top) + row_magnitude(block.middle) + row_magnitude(block.bottom);
 }

@@ -2,78 +2,90 @@
 //
 // Every tap is bilinear, and differences between them undo the blur of that. With the second difference alone this
 // is Catmull-Rom; the third keeps fine detail from lagging behind slow motion, and the fourth keeps more of it.
-#include "upscale/temporal/filters.wgsl"
+#include "upscale/temporal/bindings.wgsl"
+#include "upscale/temporal/quad.wgsl"
+#include "upscale/temporal/weights.wgsl"
 
-// A column for each of the quad's pixels.
-fn load_soft_history(uv: vec2f) -> mat4x4<half> {
+// The weights at -2, -1, 1 and 2 along one axis. They stay out of the pixel's own, so their sum is subtracted from it.
+fn resampling_taps(fraction: f32) -> vec4f {
+    let even = HISTORY_SHAPE[0] * vec4f(0.0, -1.0, -1.0, 0.0) + HISTORY_SHAPE[2] * vec4f(1.0, -4.0, -4.0, 1.0);
+    let odd = HISTORY_SHAPE[1] * vec4f(1.0, -2.0, 2.0, -1.0);
+    return fraction * (1.0 - fraction) * (even + (1.0 - 2.0 * fraction) * odd);
+}
+
+fn load_quad_taps(uv: vec2f) -> mat4x4<half> {
     return mat4x4(half4(textureSampleLevel(history, linear_clamp, uv, 0.0)),
                   half4(textureSampleLevel(history, linear_clamp, uv, 0.0, vec2i(1, 0))),
                   half4(textureSampleLevel(history, linear_clamp, uv, 0.0, vec2i(0, 1))),
                   half4(textureSampleLevel(history, linear_clamp, uv, 0.0, vec2i(1, 1))));
 }
 
-// The weights at -2, -1, 1 and 2 along one axis. `shape`, 0 to 1, gives the amounts of the three differences.
-fn resampling_taps(fraction: half, shape: half3) -> half4 {
-    let blur = fraction * (1.0 - fraction);
-    let second = blur * shape.x;
-    let third = blur * (1.0 - 2.0 * fraction) * shape.y;
-    let fourth = blur * (shape.z - 0.25);
-    return second * half4(0.0, -1.0, -1.0, 0.0) + third * half4(0.25, -0.5, 0.5, -0.25) +
-           fourth * (half4(1.0, -4.0, -4.0, 1.0) / 3.0);
-}
-
 // The two taps before and the two after a pair of the quad's pixels.
-fn row_taps(uv: vec2f) -> mat4x3<half> {
-    return mat4x3(half3(textureSampleLevel(history, linear_clamp, uv, 0.0, vec2i(-2, 0)).rgb),
-                  half3(textureSampleLevel(history, linear_clamp, uv, 0.0, vec2i(-1, 0)).rgb),
-                  half3(textureSampleLevel(history, linear_clamp, uv, 0.0, vec2i(2, 0)).rgb),
-                  half3(textureSampleLevel(history, linear_clamp, uv, 0.0, vec2i(3, 0)).rgb));
+fn load_row_taps(uv: vec2f) -> mat4x4<half> {
+    return mat4x4(half4(textureSampleLevel(history, linear_clamp, uv, 0.0, vec2i(-2, 0))),
+                  half4(textureSampleLevel(history, linear_clamp, uv, 0.0, vec2i(-1, 0))),
+                  half4(textureSampleLevel(history, linear_clamp, uv, 0.0, vec2i(2, 0))),
+                  half4(textureSampleLevel(history, linear_clamp, uv, 0.0, vec2i(3, 0))));
 }
 
-fn column_taps(uv: vec2f) -> mat4x3<half> {
-    return mat4x3(half3(textureSampleLevel(history, linear_clamp, uv, 0.0, vec2i(0, -2)).rgb),
-                  half3(textureSampleLevel(history, linear_clamp, uv, 0.0, vec2i(0, -1)).rgb),
-                  half3(textureSampleLevel(history, linear_clamp, uv, 0.0, vec2i(0, 2)).rgb),
-                  half3(textureSampleLevel(history, linear_clamp, uv, 0.0, vec2i(0, 3)).rgb));
+fn load_column_taps(uv: vec2f) -> mat4x4<half> {
+    return mat4x4(half4(textureSampleLevel(history, linear_clamp, uv, 0.0, vec2i(0, -2))),
+                  half4(textureSampleLevel(history, linear_clamp, uv, 0.0, vec2i(0, -1))),
+                  half4(textureSampleLevel(history, linear_clamp, uv, 0.0, vec2i(0, 2))),
+                  half4(textureSampleLevel(history, linear_clamp, uv, 0.0, vec2i(0, 3))));
 }
 
-// For a pair of pixels along one axis.
-struct Differences {
-    correction: mat2x3<half>,
-    detail: mat2x3<half>,  // twice the pixel, minus its two neighbours
+// Each gives a pixel's neighbours at -2, -1, 1 and 2.
+fn around_first(outer: mat4x4<half>, second: half4) -> mat4x4<half> {
+    return mat4x4(outer[0], outer[1], second, outer[2]);
 }
 
-fn differences(first: half3, second: half3, outer: mat4x3<half>, weights: half4) -> Differences {
-    let step = second - first;
-    let before = outer[1] - first;
-    let after = outer[2] - second;
-    return Differences(mat2x3(mat4x3(outer[0] - first, before, step, outer[2] - first) * weights,
-                              mat4x3(outer[1] - second, -step, after, outer[3] - second) * weights),
-                       mat2x3(-step - before, step - after));
+fn around_second(outer: mat4x4<half>, first: half4) -> mat4x4<half> {
+    return mat4x4(outer[1], first, outer[2], outer[3]);
 }
 
-// Both have a column for each channel.
-struct SharpHistory {
-    color: mat3x4<half>,
-    detail: mat3x4<half>,  // four times the pixel, minus its four neighbours
+struct Resampling {
+    across: half4,
+    down: half4,
+    own: half,
 }
 
-fn sum_by_channel(top: mat2x3<half>, bottom: mat2x3<half>, left: mat2x3<half>, right: mat2x3<half>) -> mat3x4<half> {
-    return transpose(mat4x3(top[0] + left[0], top[1] + right[0], bottom[0] + left[1], bottom[1] + right[1]));
+struct Resampled {
+    texel: half4,
+    detail: half4,  // the pixel, minus the mean of its four neighbours
 }
 
-fn load_sharp_history(uv: vec2f, fraction: half2, shape: half3, soft: Quad) -> SharpHistory {
-    let across = resampling_taps(fraction.x, shape);
-    let down = resampling_taps(fraction.y, shape);
-    let channels = mat3x4(soft[0], soft[1], soft[2]);
-    let pixels = transpose(channels);
-    let top = differences(pixels[0], pixels[1], row_taps(uv), across);
-    let bottom = differences(pixels[2], pixels[3], row_taps(uv + vec2f(0.0, params.output_texel.y)), across);
-    let left = differences(pixels[0], pixels[2], column_taps(uv), down);
-    let right = differences(pixels[1], pixels[3], column_taps(uv + vec2f(params.output_texel.x, 0.0)), down);
-    var color = channels + sum_by_channel(top.correction, bottom.correction, left.correction, right.correction);
-    color[0] = max(color[0], 0.5 * soft[0]);  // or a highlight would get a black ring
-    return SharpHistory(color, sum_by_channel(top.detail, bottom.detail, left.detail, right.detail));
+fn resample(own: half4, row: mat4x4<half>, column: mat4x4<half>, weights: Resampling) -> Resampled {
+    let correction = add_product(add_product(own * weights.own, row, weights.across), column, weights.down);
+    return Resampled(own + correction, fma((row[1] + row[2]) + (column[1] + column[2]), half4(-0.25), own));
+}
+
+struct History {
+    color: Colors,
+    detail: Colors,
+    confidence: half4,
+    confidence_detail: half4,  // above 0 where samples have lately landed
+    darkest: f32,              // the least luma before any sharpening
+}
+
+fn load_history(uv: vec2f, fraction: vec2f) -> History {
+    let across = resampling_taps(fraction.x);
+    let down = resampling_taps(fraction.y);
+    let weights = Resampling(half4(across), half4(down), half(-dot(across + down, vec4f(1.0))));
+    let own = load_quad_taps(uv);
+    let top = load_row_taps(uv);
+    let bottom = load_row_taps(uv + vec2f(0.0, params.output_texel.y));
+    let left = load_column_taps(uv);
+    let right = load_column_taps(uv + vec2f(params.output_texel.x, 0.0));
+    let a = resample(own[0], around_first(top, own[1]), around_first(left, own[2]), weights);
+    let b = resample(own[1], around_second(top, own[0]), around_first(right, own[3]), weights);
+    let c = resample(own[2], around_first(bottom, own[3]), around_second(left, own[0]), weights);
+    let d = resample(own[3], around_second(bottom, own[2]), around_second(right, own[1]), weights);
+
+    let texels = mat4x4(a.texel, b.texel, c.texel, d.texel);
+    let details = mat4x4(a.detail, b.detail, c.detail, d.detail);
+    let darkest = min(min(f32(own[0].z), f32(own[1].z)), min(f32(own[2].z), f32(own[3].z)));
+    return History(colors_of(texels), colors_of(details), max(transpose(texels)[3], half4(0.0)), transpose(details)[3], darkest);
 }
 
 #if ACCUMULATE_ALPHA

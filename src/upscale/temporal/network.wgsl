@@ -1,12 +1,8 @@
 // A tiny network that chooses filters and blend weights. It never makes a colour. training/model.py fits its weights.
 //
 // The trunk runs once per quad. The head runs for each pixel, with a bias from the trunk.
+#include "upscale/temporal/quad.wgsl"
 #include "upscale/temporal/weights.wgsl"
-
-// sum + matrix * vector, as four fused steps.
-fn add_product(sum: half4, matrix: mat4x4<half>, vector: half4) -> half4 {
-    return fma(matrix[3], vector.wwww, fma(matrix[2], vector.zzzz, fma(matrix[1], vector.yyyy, fma(matrix[0], vector.xxxx, sum))));
-}
 
 fn relu(value: half4) -> half4 {
     return max(value, half4(0.0));
@@ -27,12 +23,14 @@ fn dense_24(x: array<half4, 6>, layer: Dense24, one: half) -> half4 {
 }
 
 struct QuadChoices {
-    history_shape: half3,  // see resampling_taps
-    falloff: half,         // of the filter that adds this frame's samples
-    spatial_weight: half,  // the confidence that the spatial picture counts for
-    relight: half,         // how much of the mean residual is a change of light
-    back_project: half,    // how far to correct history by the residuals, and not by the samples themselves
-    deblur: half,          // how much detail is added to the output, and not to history
+    narrowness: f32,      // of the filter that adds this frame's samples, per output pixel
+    variance: f32,        // of the spatial picture's filter
+    spatial_weight: f32,  // the confidence that the spatial picture counts for
+    relight: f32,         // how much of the mean residual is a change of light
+    crispen: f32,         // how much detail is added to history, for each unit of resampling blur
+    deblur: f32,          // how much detail is added to the output alone
+    back_project: half,   // how far to correct history by the residuals, and not by the samples themselves
+    chroma_clip: half,    // the least clip for chroma, which the head does not see
     memory: half4,
     hidden_bias: half4,
     output_bias: half4,
@@ -43,9 +41,10 @@ fn choose_for_quad(features: array<half4, 6>, one: half) -> QuadChoices {
                       relu(dense_24(features, FIRST[2], one)), relu(dense_24(features, FIRST[3], one)));
     let second = array(relu(dense_16(first, SECOND[0], one)), relu(dense_16(first, SECOND[1], one)),
                        relu(dense_16(first, SECOND[2], one)), relu(dense_16(first, SECOND[3], one)));
-    let filters = saturate4(dense_16(second, THIRD[0], one));
+    let filters = vec4f(saturate4(dense_16(second, THIRD[0], one)));
     let blends = saturate4(dense_16(second, THIRD[1], one));
-    return QuadChoices(filters.xyz, 1.0 + 11.0 * filters.w, 0.02 + blends.x, blends.y, blends.z, blends.w,
+    return QuadChoices(0.8 + 2.7 * filters.x, 0.15 + 0.2 * filters.y, 0.02 + filters.z, filters.w,
+                       4.0 * f32(blends.x) - 2.0, f32(blends.y), blends.z, blends.w,
                        saturate4(dense_16(second, THIRD[2], one)), dense_16(second, THIRD[3], one),
                        dense_16(second, THIRD[4], one));
 }

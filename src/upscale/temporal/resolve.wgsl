@@ -13,17 +13,17 @@ struct Exposures {
 fn load_exposures() -> Exposures {
     let given = sanitize(textureLoad(exposure, params.exposure.origin, 0).rgb).r;
     let wanted = select(params.pre_exposure, clamp(given, 1e-15, 1e15), given > 0.0);
-    let current = select(wanted, history_exposures[params.parity], params.has_history != 0.0);
+    let current = select(wanted, history_exposures[params.parity], params.has_history != 0u);
     return Exposures(current, select(wanted, current, wanted < 2.0 * current && current < 2.0 * wanted), wanted);
 }
 
-fn reexposed(pixel: half4, change: f32) -> half4 {
-    return half4(half3(to_working(expose(to_exposed(pixel.xyz), change))), pixel.w);
+fn reexposed(texel: vec4f, change: f32) -> vec4f {
+    return vec4f(to_working(expose(from_working(texel.xyz, 1.0), change)), texel.w);
 }
 
-fn store(pixel: vec2i, kept: half4, shown: vec3f, alpha: half) {
+fn store(pixel: vec2i, kept: vec4f, shown: vec3f, alpha: half) {
     if any(pixel >= params.output_viewport.zw) { return; }
-    textureStore(next_history, pixel, vec4f(kept));
+    textureStore(next_history, pixel, kept);
 #if OUTPUT_FORMAT == rgba16float
     textureStore(output, params.output_viewport.xy + pixel, vec4f(min(shown, vec3f(HALF_MAX)), f32(alpha)));
 #else
@@ -41,7 +41,6 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(workgroup_id) group: 
     let to_input = params.pre_exposure / exposures.current;
     let first_centre = floor(input_index(vec2f(2 * GROUP_SIZE * group.xy + 1)));
     load_tile(vec2i(first_centre) - i32(APRON), thread, 1.0 / to_input);
-    workgroupBarrier();
 
     let corner = vec2i(2 * id.xy);
     let centre = input_index(vec2f(corner + 1));
@@ -53,19 +52,24 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(workgroup_id) group: 
     const LAST = LARGEST_TILE - 1 - 2 * APRON;
     let slot = min(u32(in_tile.y * f32(STRIDE) + in_tile.x), LAST.y * STRIDE + LAST.x) + APRON * (STRIDE + 1);
 
-    let evidence = gather_evidence(corner, pixel, slot);
-    let choices = choose_for_quad(quad_features(evidence), half(params.one));
+    let past = load_past(corner, pixel);
+    workgroupBarrier();
+    let statistics = load_statistics(slot);
+    let evidence = weigh_evidence(past, statistics);
+    let choices = choose_for_quad(evidence.features, half(params.one));
     // Nothing is shared here. It has the tile read again, where holding it in registers would halve the occupancy.
     workgroupBarrier();
-    let blended = blend(corner, offsets, evidence, choices);
+    let current = filter_current(slot, offsets, choices);
+    let blended = blend(corner, past, current, statistics, evidence, choices);
 
 #if DEBUG_VIEW
-    let shown = view_colors(pixel, evidence, blended, exposures.wanted / exposures.current);
+    let shown = view_colors(pixel, slot, past, blended, exposures.wanted / exposures.current);
 #else
-    let working = transpose(blended.shown);
-    let shown = to_input * mat4x3f(to_exposed(working[0]), to_exposed(working[1]), to_exposed(working[2]), to_exposed(working[3]));
+    let working = texels_of(blended.shown, blended.alpha);
+    let shown = mat4x3f(from_working(working[0].xyz, to_input), from_working(working[1].xyz, to_input),
+                        from_working(working[2].xyz, to_input), from_working(working[3].xyz, to_input));
 #endif
-    var kept = transpose(blended.history);
+    var kept = texels_of(blended.history, blended.confidence);
     if exposures.next != exposures.current {
         let change = exposures.next / exposures.current;
         kept = mat4x4(reexposed(kept[0], change), reexposed(kept[1], change), reexposed(kept[2], change), reexposed(kept[3], change));

@@ -38,7 +38,7 @@ struct Params {  // as in bindings.wgsl
     glm::ivec2 tile_size;
     float pre_exposure;
     float sharpness;
-    float has_history;
+    uint32_t has_history;
     float max_confidence;
     uint32_t view;
     uint32_t parity;
@@ -94,7 +94,7 @@ void Resolver::encode(WGPUCommandEncoder encoder, const ResolveInputs& inputs, c
         .tile_size = tile_size(inverse_ratio),
         .pre_exposure = host.pre_exposure,
         .sharpness = inputs.settings.sharpness,
-        .has_history = has_history ? 1.0f : 0.0f,
+        .has_history = has_history,
         .max_confidence = inputs.settings.history_frames * inverse_ratio.x * inverse_ratio.y,
         .view = static_cast<uint32_t>(inputs.settings.view),
         .parity = parity_,

@@ -73,8 +73,13 @@ Size input_size(Size output, Quality quality) {
 
 struct TemporalUpscaler::State {
     State(Context& context, const TemporalUpscalerOptions& options)
-        : options(options), resolver(context, options), reprojection(context, options.max_input), exposure(context) {}
+        : context(context),
+          options(options),
+          resolver(context, options),
+          reprojection(context, options.max_input),
+          exposure(context) {}
 
+    Context& context;
     TemporalUpscalerOptions options;
     TemporalSettings settings;
     Resolver resolver;
@@ -113,6 +118,7 @@ void TemporalUpscaler::encode(WGPUCommandEncoder encoder, const TemporalInputs& 
     check_inputs(inputs, state.input, output);
     check_settings(state.settings);
 
+    const gpu::ComputePass pass{state.context, encoder, "upscale/temporal"};
     const Jitter jitter = inputs.jitter.value_or(state.jitter);
     if (inputs.guides) {
         check_guides(inputs.guides->reprojection().frame(), state.input, jitter);

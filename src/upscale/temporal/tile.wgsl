@@ -18,8 +18,8 @@ fn pack_half4(value: half4) -> Stored { return vec2u(pack2x16float(value.xy), pa
 fn unpack_half4(stored: Stored) -> half4 { return vec4f(unpack2x16float(stored.x), unpack2x16float(stored.y)); }
 #endif
 
-var<workgroup> tile_samples: array<Stored, STRIDE * LARGEST_TILE.y>;    // working colour, and reactivity
-var<workgroup> tile_residuals: array<Stored, STRIDE * LARGEST_TILE.y>;  // the sample minus history at its place, and alpha
+var<workgroup> tile_samples: array<Stored, STRIDE * LARGEST_TILE.y>;    // working colour, and alpha
+var<workgroup> tile_residuals: array<Stored, STRIDE * LARGEST_TILE.y>;  // the sample minus history at its place, and reactivity
 
 // The index of the input pixel that is nearest to an output position, with a fraction.
 fn input_index(output_position: vec2f) -> vec2f {
@@ -51,15 +51,15 @@ fn load_reactivity(pixel: vec2i, exposed: vec3f, exposure: f32) -> f32 {
 fn load_tile_texel(slot: u32, pixel: vec2i, exposure: f32) {
     let texel = textureLoad(color, params.color_viewport.xy + pixel, 0);
     let previous = vec2f(pixel) + (0.5 - params.jitter) + unpack_motion(textureLoad(motion, pixel, 0).r).pixels;
-    let expected = half3(textureSampleLevel(history, linear_clamp, previous * params.input_texel, 0.0).rgb);
+    let expected = textureSampleLevel(history, linear_clamp, previous * params.input_texel, 0.0).xyz;
 
     // A NaN, infinite or clearly negative sample is taken to agree with history, so it leaves no trace.
     let is_usable = bitcast<u32>((texel.r + texel.g + texel.b) * exposure + 0.1) < FLOAT_INFINITY_BITS;
     let exposed = expose(texel.rgb, exposure);
-    let sample = half4(vec4f(to_working(exposed), load_reactivity(pixel, exposed, exposure)));
-    let usable = select(half4(expected, 0.0), sample, is_usable);
-    tile_samples[slot] = pack_half4(usable);
-    tile_residuals[slot] = pack_half4(half4(usable.xyz - expected, half(min(sanitize(texel.aaa).r, 1.0))));
+    let sample = select(expected, to_working(exposed), is_usable);
+    let reactivity = select(0.0, load_reactivity(pixel, exposed, exposure), is_usable);
+    tile_samples[slot] = pack_half4(half4(vec4f(sample, saturate(sanitize(texel.aaa).r))));
+    tile_residuals[slot] = pack_half4(half4(vec4f(sample - expected, reactivity)));
 }
 
 fn load_tile(origin: vec2i, thread: u32, exposure: f32) {
@@ -97,16 +97,14 @@ fn residuals_around(slot: u32) -> Block {
     return Block(residual_row(slot - STRIDE), residual_row(slot), residual_row(slot + STRIDE));
 }
 
-fn luma_residual(slot: u32) -> half {
-    return unpack_half4(tile_residuals[slot]).x;
+fn luma_residual(slot: u32) -> f32 {
+    return f32(unpack_half4(tile_residuals[slot]).z);
 }
 
-// The mean luma residual of eight texels, two away: a coarser scale than the block's.
-fn ring_residual(slot: u32) -> half {
+// The mean luma residual at the corners of 5x5 texels: a coarser scale than the block's.
+fn far_residual(slot: u32) -> f32 {
     let above = slot - APRON * STRIDE;
     let below = slot + APRON * STRIDE;
-    let corners = half4(luma_residual(above - APRON), luma_residual(above + APRON), luma_residual(below - APRON),
-                        luma_residual(below + APRON));
-    let sides = half4(luma_residual(above), luma_residual(below), luma_residual(slot - APRON), luma_residual(slot + APRON));
-    return dot(corners + sides, half4(0.125));
+    return 0.25 * (luma_residual(above - APRON) + luma_residual(above + APRON) + luma_residual(below - APRON) +
+                   luma_residual(below + APRON));
 }

@@ -16,15 +16,15 @@ fn claimed_nearness(pixel: vec2i) -> half {
     return half(saturate((octave - 19.0) / 12.0));
 }
 
-fn view_colors(pixel: vec2i, e: Evidence, blended: Blended, exposure_change: f32) -> mat4x3f {
+fn view_colors(pixel: vec2i, slot: u32, past: Past, blended: Blended, exposure_change: f32) -> mat4x3f {
     switch params.view {
-        case 1u: { return flat(saturate(vec3f(0.5 + e.motion * params.inverse_ratio / 16.0, 0.5))); }
+        case 1u: { return flat(saturate(vec3f(0.5 + past.motion * params.inverse_ratio / 16.0, 0.5))); }
         case 2u: { return grey(half4(claimed_nearness(pixel))); }
-        case 3u: { return grey(max(half4(half(disocclusion_at(e.occluder_speed))), 1.0 - e.on_screen)); }
-        case 4u: { return grey(blended.history[3] / half(params.max_confidence)); }
+        case 3u: { return grey(max(half4(half(disocclusion_at(past.occluder_speed))), 1.0 - past.on_screen)); }
+        case 4u: { return grey(blended.confidence / half(params.max_confidence)); }
         case 5u: { return grey(blended.stability); }
         case 6u: { return grey(blended.shading_change); }
-        case 7u: { return grey(half4(samples_around(e.slot).middle[1].w)); }
-        default: { return flat(to_exposed(samples_around(e.slot).middle[1].xyz) * exposure_change); }
+        case 7u: { return grey(unpack_half4(tile_residuals[slot]).wwww); }
+        default: { return flat(from_working(vec3f(unpack_half4(tile_samples[slot]).xyz), exposure_change)); }
     }
 }

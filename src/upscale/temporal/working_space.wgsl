@@ -1,5 +1,5 @@
-// Samples are compared, blended and kept as exposed YCoCg. It is close to linear, as a pixel's true average is, up to
-// a knee far above white. From there it grows as a square root, so a spark cannot swamp its neighbours or a half float.
+// Samples are compared, blended and kept as exposed (Co, Cg, Y). That is close to linear, as a pixel's true average is,
+// up to a knee far above white. From there it grows as a square root, so a spark cannot swamp its neighbours or a half.
 #include "gpu/half.wgsl"
 #include "shading/color.wgsl"
 
@@ -13,14 +13,15 @@ fn expose(linear: vec3f, exposure: f32) -> vec3f {
 }
 
 fn to_working(share: vec3f) -> vec3f {
-    let rgb = share * (BRIGHTEST * inverseSqrt(1.0 + max_channel(share) * (BRIGHTEST / KNEE)));
-    let red_and_blue = 0.25 * (rgb.r + rgb.b);
-    return vec3f(0.5 * rgb.g + red_and_blue, 0.5 * (rgb.r - rgb.b), 0.5 * rgb.g - red_and_blue);
+    let red_and_blue = 0.25 * (share.r + share.b);
+    let color = vec3f(0.5 * (share.r - share.b), 0.5 * share.g - red_and_blue, 0.5 * share.g + red_and_blue);
+    return color * (BRIGHTEST * inverseSqrt(1.0 + color.z * (BRIGHTEST / KNEE)));
 }
 
-fn to_exposed(working: half3) -> vec3f {
-    let red_and_blue = working.x - working.z;
-    let rgb = vec3f(max(half3(red_and_blue + working.y, working.x + working.z, red_and_blue - working.y), half3(0.0)));
-    let excess = max_channel(rgb) * (0.5 / KNEE);
-    return rgb * (excess + sqrt(1.0 + excess * excess));
+// Exposed colour, times `scale`.
+fn from_working(working: vec3f, scale: f32) -> vec3f {
+    let excess = working.z * (0.5 / KNEE);
+    let red_and_blue = working.z - working.y;
+    let rgb = vec3f(red_and_blue + working.x, working.z + working.y, red_and_blue - working.x);
+    return max(rgb, vec3f(0.0)) * (scale * (excess + sqrt(1.0 + excess * excess)));
 }
