@@ -14,6 +14,7 @@ KNEE = 16.0
 VISIBLE_CONTRAST = 0.004
 GAUSSIAN_AREA = 4.532
 HISTORY_FRAMES = 64
+LEAST_DOUBT, MOST_DOUBT = -4.0, 8.0
 
 
 class Frame(NamedTuple):
@@ -166,6 +167,24 @@ class Evidence:
         self.per_contrast = 1 / (span + 0.5 * chroma_range + 0.03 * brightest.abs() + VISIBLE_CONTRAST)
         self.edge = span / (brightest.abs() + span + VISIBLE_CONTRAST)
         self.luma_floor = torch.minimum(self.lowest[:, 0], self.darkest) * (0.5 + 0.25 * brightest).clamp(max=0.95)
+        with torch.no_grad():
+            self.judge(brightest.abs())
+
+    def judge(self, brightest: Tensor) -> None:
+        """ghosts.wgsl."""
+        old_chroma = self.color[:, 1:].mean((2, 3))
+        above = torch.cat([self.old_brightest[:, None], old_chroma], 1) - self.highest
+        below = self.lowest - torch.cat([self.old_darkest[:, None], old_chroma], 1)
+        stray = torch.maximum(above, below) - 0.25 * (self.highest - self.lowest)
+        excess = stray / (brightest[:, None] + VISIBLE_CONTRAST)
+        color_excess = excess[:, 1:].amax(1) - 0.006
+        added = torch.minimum(torch.maximum(1.25 * (excess[:, 0] - 0.02), 4 * color_excess), 1 + 3 * self.slip)
+        before = LEAST_DOUBT + (MOST_DOUBT - LEAST_DOUBT) * self.memory[:, 0]
+        settled = torch.where(self.slip > 0.5, LEAST_DOUBT, (before + 1).clamp(max=0))
+        doubt = torch.where(added > 0, before.clamp(min=0) + added, settled)
+        self.encoded_doubt = ((doubt - LEAST_DOUBT) / (MOST_DOUBT - LEAST_DOUBT)).clamp(0, 1)
+        self.is_ghost = ((doubt - (1.5 / self.scale_x).clamp(max=MOST_DOUBT - 1)) / 0.75).clamp(0, 1)
+        self.has_ghost_color = (20 * color_excess).clamp(0, 1) * ((self.slip > 0.5) | (before < -0.5))
 
     def load_past(self, history: History, shape: Tensor, motion_x: Tensor, motion_y: Tensor) -> None:
         height, width = history.color.shape[2:]
@@ -217,9 +236,10 @@ class Evidence:
             self.slip,
             self.reactivity.mean((1, 2, 3)),
             1 / (1 + self.confidence.mean((1, 2, 3))),
+            self.encoded_doubt,
         ]
         # Steering its own evidence gains the network little, and makes gradients explode over the frames.
-        return torch.cat([torch.stack(measured, -1).detach(), self.memory.movedim(1, -1)], -1)
+        return torch.cat([torch.stack(measured, -1).detach(), self.memory[:, 1:].movedim(1, -1)], -1)
 
 
 class Resolver(nn.Module):
@@ -262,22 +282,25 @@ class Resolver(nn.Module):
         residual = filtered(e.residuals, across, down) - shift
         stray = old.clamp(per_quad(e.lowest), per_quad(e.highest)) - old
 
-        doubt = 1 / (1 + e.confidence)
+        youth = 1 / (1 + e.confidence)
         sizes = [e.relative(value[:, :1].abs()) for value in (nearest - old, residual, stray)]
         agreement = e.relative(residual[:, :1]) * e.relative(4 * e.detail[:, :1])
-        features = torch.stack([weight, doubt, e.confidence_detail * doubt, reactivity, *sizes, agreement], -1).detach()
+        features = torch.stack([weight, youth, e.confidence_detail * youth, reactivity, *sizes, agreement], -1).detach()
         hidden = relu(products(self.head, features) + trunk[:, None, None, None, :, :, 12:16])
         pixels = saturate(products(self.head_output, hidden) + trunk[:, None, None, None, :, :, 16:])
         keep, retain, clip, trust = pixels.unbind(-1)
 
         is_steady = (12 - 12.125 * reactivity).clamp(0, 1)
+        is_ghost, chroma_clip = per_quad(e.is_ghost), torch.maximum(chroma_clip, per_quad(e.has_ghost_color))
+        suspicion = per_quad(torch.maximum(e.is_ghost, e.has_ghost_color))
+        clip = torch.maximum(clip, is_ghost)
         keep = keep * e.on_screen * is_steady * per_quad((2 - e.occluder_speed / 1.5).clamp(0, 1))
         weight = 2 * weight * trust * is_steady
         confidence = e.confidence * keep * retain + weight
         gain = weight / (confidence + 0.02 + spatial_weight)
         clipped = old + torch.cat([clip, *2 * [torch.maximum(clip, chroma_clip)]], 1) * stray
         prior = torch.lerp(spatial, clipped, keep)
-        color = prior + gain * torch.lerp(nearest - prior, residual, keep * back_project)
+        color = prior + gain * torch.lerp(nearest - prior, residual, keep * back_project * (1 - suspicion))
         sharpening = deblur * keep * (1 - clip) * e.detail
         darker = color[:, :1] + sharpening[:, :1].clamp(max=0)
         rescue = ((per_quad(e.luma_floor) - darker) / (nearest[:, :1] - darker).clamp(min=1e-4)).clamp(0, 1).detach()
@@ -285,7 +308,7 @@ class Resolver(nn.Module):
         shown = color + (1 - rescue) * sharpening
 
         confidence = torch.minimum(confidence, HISTORY_FRAMES * per_quad(e.scale_x * e.scale_y))
-        memory = torch.lerp(e.memory, chosen[:, 8:], self.memory_rates)
+        memory = torch.lerp(e.memory, torch.cat([e.encoded_doubt[:, None], chosen[:, 9:]], 1), self.memory_rates)
         memory = memory + ((memory * 255).round() / 255 - memory).detach()
         kept = History(to_image(torch.cat([color, confidence], 1)), memory, torch.ones_like(history.exists))
         return kept, to_image(from_working(shown))

@@ -33,15 +33,20 @@ def make_guides(nearness: Tensor, motion: Tensor) -> Tensor:
     padded_motion = functional.pad(motion, (1, 1, 1, 1), mode="replicate").flatten(2)
     near, near_index = functional.max_pool2d(padded, 3, 1, return_indices=True)
     minus_far = functional.max_pool2d(-padded, 3, 1)
-    _, far_index = functional.max_pool2d(-padded, 4, 2, ceil_mode=True, return_indices=True)
-    far_index = far_index.repeat_interleave(2, 2).repeat_interleave(2, 3)[:, :, :height, :width]
 
     def motion_at(index: Tensor) -> Tensor:
         return padded_motion.gather(2, index.flatten(2).expand(-1, 2, -1)).view_as(motion)
 
     is_beside_edge = near - nearness > 2 * (nearness + minus_far) + 1e-5 * near
     dilated = torch.where(is_beside_edge, motion_at(near_index), motion)
-    difference = (dilated - motion_at(far_index)).abs().amax(1)
+    # As wide as `padded`, so that an index into it is one row and one column short of an index into that.
+    covered = functional.pad(torch.where(is_beside_edge, nearness, -1), (0, 2, 0, 2), value=-1)
+    nearest_covered, covered_index = functional.max_pool2d(covered, 2, ceil_mode=True, return_indices=True)
+    _, far_index = functional.max_pool2d(-padded, 4, 2, ceil_mode=True, return_indices=True)
+    blocks = (..., slice(far_index.shape[2]), slice(far_index.shape[3]))
+    backdrop = torch.where(nearest_covered[blocks] >= 0, covered_index[blocks] + width + 3, far_index)
+    backdrop = backdrop.repeat_interleave(2, 2).repeat_interleave(2, 3)[:, :, :height, :width]
+    difference = (dilated - motion_at(backdrop)).abs().amax(1)
     slip = sum((difference > level).float() for level in (0.03, 0.15, 0.75))
 
     steps = (4 * dilated).round().long()

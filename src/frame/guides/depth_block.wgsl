@@ -29,7 +29,7 @@ fn key_column(depth: texture_unfiltered, view: DepthView, corner: vec2i, column:
 
 struct DepthBlock {
     dilated: vec4u,  // a key for each pixel, row by row
-    farthest: u32,   // of the 4x4
+    backdrop: u32,   // the nearest pixel that dilation covered or, with none, the farthest of the 4x4
 }
 
 // Windows of three rows over the left and the right pixels' columns.
@@ -57,5 +57,8 @@ fn load_depth_block(depth: texture_unfiltered, view: DepthView, corner: vec2i) -
     let in_front = bitcast<vec4f>(nearest) - bitcast<vec4f>(own);
     let behind = bitcast<vec4f>(own) - bitcast<vec4f>(farthest);
     let is_beside_edge = in_front > 2.0 * behind + 1e-5 * bitcast<vec4f>(nearest) + 1e-30;
-    return DepthBlock(select(own, nearest, is_beside_edge), min(min(farthest.x, farthest.y), min(farthest.z, farthest.w)));
+    let covered = select(vec4u(0), own, is_beside_edge);
+    let backdrop = select(min(min(farthest.x, farthest.y), min(farthest.z, farthest.w)),
+                          max(max(covered.x, covered.y), max(covered.z, covered.w)), any(is_beside_edge));
+    return DepthBlock(select(own, nearest, is_beside_edge), backdrop);
 }

@@ -58,9 +58,9 @@ struct Claim {
     value: u32,
 }
 
-fn dilate(corner: vec2i, offset: vec2i, dilated: u32, farthest: vec2f) -> Claim {
+fn dilate(corner: vec2i, offset: vec2i, dilated: u32, backdrop: vec2f) -> Claim {
     let pixels = motion_of(dilated, corner);
-    let difference = abs(pixels - farthest);
+    let difference = abs(pixels - backdrop);
     let slip = dot(vec3u(vec3f(max(difference.x, difference.y)) > vec3f(0.03, 0.15, 0.75)), vec3u(1));
     let bits = pack_motion(Motion(pixels, slip));
     textureStore(motion, corner + offset, vec4u(bits));
@@ -83,11 +83,11 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
 
     let corner = 2 * block;
     let keys = load_depth_block(depth, params.depth, corner);
-    let farthest = motion_of(keys.farthest, corner);
-    let a = dilate(corner, vec2i(0, 0), keys.dilated[0], farthest);
-    let b = dilate(corner, vec2i(1, 0), keys.dilated[1], farthest);
-    let c = dilate(corner, vec2i(0, 1), keys.dilated[2], farthest);
-    let d = dilate(corner, vec2i(1, 1), keys.dilated[3], farthest);
+    let backdrop = motion_of(keys.backdrop, corner);
+    let a = dilate(corner, vec2i(0, 0), keys.dilated[0], backdrop);
+    let b = dilate(corner, vec2i(1, 0), keys.dilated[1], backdrop);
+    let c = dilate(corner, vec2i(0, 1), keys.dilated[2], backdrop);
+    let d = dilate(corner, vec2i(1, 1), keys.dilated[3], backdrop);
     let last = stake(d, stake(c, stake(b, a)));
     atomicMax(&claims[last.cell], last.value);
 

@@ -10,7 +10,7 @@ struct ClaimGrid {
 
 struct Motion {
     pixels: vec2f,  // previous minus current position, in input pixels
-    slip: u32,      // 0 to 3: how differently the farthest surface nearby moves
+    slip: u32,      // 0 to 3: how differently the surface behind moves
 }
 
 // Two half floats, whose last bits hold the slip.

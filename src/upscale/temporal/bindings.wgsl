@@ -4,10 +4,10 @@
 #variant OUTPUT_FORMAT rgba16float rgba32float
 #variant ACCUMULATE_ALPHA
 
-// An optional input. One that is absent is bound to some other texture, and not read.
+// An optional input. One that is absent is bound to some other texture, and has a presence of 0.
 struct Source {
     origin: vec2i,
-    is_given: u32,
+    presence: f32,
     unused: u32,
 }
 
@@ -26,6 +26,7 @@ struct Params {
     output_texel: vec2f,
     memory_texel: vec2f,
     tile_size: vec2u,
+    tile_row_factor: u32,  // 65536 over the width, rounded up
     pre_exposure: f32,
     sharpness: f32,
     has_history: u32,

@@ -4,7 +4,7 @@
 
 // Of 2^-(x^2 + y^2). Over the output's pixels, a sample's weights add up to 1.
 const GAUSSIAN_AREA = 4.532;
-// The network's four memories follow it at these rates.
+// Memory holds doubt, and three values that follow the network at these rates.
 const MEMORY_RATES = half4(1.0, 0.5, 0.25, 0.125);
 
 // This frame's samples at the quad's pixels.
@@ -58,9 +58,9 @@ fn blend(corner: vec2i, past: Past, current: Current, now: Statistics, evidence:
     let stray = minus(clamped(old, now.lowest, now.highest), old);
 
     let scale = half(evidence.per_contrast);
-    let doubt = 1.0 / (1.0 + past.history.confidence);
+    let youth = 1.0 / (1.0 + past.history.confidence);
     let features = PixelFeatures(
-        mat4x4(current.weight, doubt, past.history.confidence_detail * doubt, current.residual.fourth),
+        mat4x4(current.weight, youth, past.history.confidence_detail * youth, current.residual.fourth),
         mat4x4(relative_size(current.nearest.color.luma - old.luma, scale), relative_size(residual.luma, scale),
                relative_size(stray.luma, scale), relative(residual.luma, scale) * relative(4.0 * detail.luma, scale)));
     let pixels = choose_for_pixels(features, choices);
@@ -69,21 +69,26 @@ fn blend(corner: vec2i, past: Past, current: Current, now: Statistics, evidence:
     // alone, which does not show the jitter.
     let was_visible = half(saturate(2.0 - past.occluder_speed / 1.5));
     let is_steady = saturate4(12.0 - 12.125 * current.residual.fourth);
+    let is_ghost = half(evidence.verdict.is_ghost);
+    let clip = max(pixels.clip, half4(is_ghost));
     let keep = pixels.keep * past.on_screen * was_visible * is_steady;
     let weight = 2.0 * current.weight * pixels.trust * is_steady;
     let confidence = fma(past.history.confidence * keep, pixels.retain, weight);
     let gain = weight / (confidence + half(choices.spatial_weight));
-    let residual_gain = gain * keep * choices.back_project;
+    let suspicion = max(evidence.verdict.is_ghost, evidence.verdict.has_ghost_color);
+    let residual_gain = gain * keep * half(choices.back_project * (1.0 - suspicion));
 
-    var clipped = add_scaled(old, max(pixels.clip, half4(choices.chroma_clip)), stray);
-    clipped.luma = fma(pixels.clip, stray.luma, old.luma);
+    let chroma_clip = half(max(choices.chroma_clip, evidence.verdict.has_ghost_color));
+    var clipped = add_scaled(old, max(clip, half4(chroma_clip)), stray);
+    clipped.luma = fma(clip, stray.luma, old.luma);
     let prior = add_scaled(clipped, 1.0 - keep, minus(current.spatial.color, clipped));
     let accumulated = add_scaled(prior, gain - residual_gain, minus(current.nearest.color, prior));
     let corrected = add_scaled(accumulated, residual_gain, residual);
 
     // Sharpening takes its detail from the history that was kept, and eases off at strong edges.
-    let strength = choices.deblur + 2.0 * params.sharpness * saturate(1.0 - 1.6 * evidence.edge);
-    let sharpening = half(strength) * keep * (1.0 - pixels.clip);
+    let wanted = half(2.0 * params.sharpness * saturate(1.0 - 1.6 * evidence.edge));
+    let strength = fma(half4(wanted), 1.0 - relative_size(detail.luma, scale), half4(half(choices.deblur)));
+    let sharpening = strength * keep * (1.0 - clip);
 
     // Where either picture rings, both move towards the samples. Raising luma alone would leave a fringe of false colour.
     let darker = min(corrected.luma, fma(sharpening, detail.luma, corrected.luma));
@@ -94,7 +99,7 @@ fn blend(corner: vec2i, past: Past, current: Current, now: Statistics, evidence:
     out.history = add_scaled(corrected, rescue, minus(current.nearest.color, corrected));
     out.shown = add_scaled(out.history, sharpening - sharpening * rescue, detail);
     out.confidence = min(confidence, half4(half(params.max_confidence)));
-    out.memory = fma(choices.memory - past.memory, MEMORY_RATES, past.memory);
+    out.memory = fma(half4(evidence.features[5].x, choices.memory.yzw) - past.memory, MEMORY_RATES, past.memory);
 
     var alpha = current.spatial.fourth;
 #if ACCUMULATE_ALPHA
@@ -102,7 +107,7 @@ fn blend(corner: vec2i, past: Past, current: Current, now: Statistics, evidence:
     alpha = mix(mix(alpha, old_alpha, keep), current.nearest.fourth, gain);
 #endif
     out.alpha = clamp(alpha, now.lowest.wwww, now.highest.wwww);
-    out.stability = relative_size(4.0 * stray.luma, scale) * keep * (1.0 - pixels.clip);
+    out.stability = relative_size(4.0 * stray.luma, scale) * keep * (1.0 - clip);
     out.shading_change = max(1.0 - pixels.keep, half4(half(choices.relight)));
     return out;
 }

@@ -1,5 +1,6 @@
 // What is known of a quad before any choice is made, and how it is put to the network.
 #include "upscale/temporal/filters.wgsl"
+#include "upscale/temporal/ghosts.wgsl"
 #include "upscale/temporal/history.wgsl"
 
 // All zero where the quad was not on screen a frame ago.
@@ -20,11 +21,10 @@ fn within(position: f32, size: i32) -> vec2f {
 }
 
 // `pixel` is the input pixel nearest to the quad's centre.
-fn load_past(corner: vec2i, pixel: vec2i) -> Past {
+fn load_past(corner: vec2i, pixel: vec2i, moved: Motion) -> Past {
     var past: Past;
     if params.has_history == 0u { return past; }
 
-    let moved = unpack_motion(textureLoad(motion, pixel, 0).r);
     let steps = motion_steps(moved.pixels);
     past.occluder_speed = occluder_speed(claims[claimed_cell(params.grid, pixel, steps)], steps);
     past.slip = f32(moved.slip) / 3.0;
@@ -61,6 +61,7 @@ struct Evidence {
     per_contrast: f32,  // features are relative to the local contrast, so they hold at any brightness
     edge: f32,          // 0 to 1: that contrast, against the brightness
     luma_floor: f32,    // below it, a pixel is ringing. The brighter its neighbours, the less undershoot is allowed
+    verdict: Verdict,
 }
 
 fn min_of(v: vec4f) -> f32 { return min(min(v.x, v.y), min(v.z, v.w)); }
@@ -77,6 +78,11 @@ fn weigh_evidence(past: Past, now: Statistics) -> Evidence {
     let per_contrast = 1.0 / (span + 0.5 * (range.x + range.y) + 0.03 * abs(brightest) + VISIBLE_CONTRAST);
     let edge = span / (abs(brightest) + span + VISIBLE_CONTRAST);
 
+    let chroma = past.history.color.chroma;
+    let old_chroma = 0.25 * vec2f((chroma[0] + chroma[1]) + (chroma[2] + chroma[3]));
+    let stray = max(vec3f(old_chroma, old_brightest) - highest, lowest - vec3f(old_chroma, old_darkest));
+    let verdict = judge(f32(past.memory.x), stray, range, abs(brightest), past.slip, params.ratio.x);
+
     let residual = now.mean_residual;
     let drifts = clamp(vec2f(residual.z, now.far_residual) * per_contrast, vec2f(-1.0), vec2f(1.0));
     let speed = length(past.motion);
@@ -89,7 +95,7 @@ fn weigh_evidence(past: Past, now: Statistics) -> Evidence {
                                             abs(residual.x) + abs(residual.y)))),
         half4(vec4f(speed / (speed + 2.0), saturate(16.0 * speed), 2.0 * past.blur, params.inverse_ratio.x)),
         half4(vec4f(hidden, past.slip, residual.w, 4.0 / (4.0 + confidence.x + confidence.y))),
-        past.memory);
+        half4(half(encode_doubt(verdict.doubt)), past.memory.yzw));
     let luma_floor = min(lowest.z, past.history.darkest) * min(0.5 + 0.25 * brightest, 0.95);
-    return Evidence(features, per_contrast, edge, luma_floor);
+    return Evidence(features, per_contrast, edge, luma_floor, verdict);
 }

@@ -29,8 +29,8 @@ struct QuadChoices {
     relight: f32,         // how much of the mean residual is a change of light
     crispen: f32,         // how much detail is added to history, for each unit of resampling blur
     deblur: f32,          // how much detail is added to the output alone
-    back_project: half,   // how far to correct history by the residuals, and not by the samples themselves
-    chroma_clip: half,    // the least clip for chroma, which the head does not see
+    back_project: f32,    // how far to correct history by the residuals, and not by the samples themselves
+    chroma_clip: f32,     // the least clip for chroma, which the head does not see
     memory: half4,
     hidden_bias: half4,
     output_bias: half4,
@@ -42,9 +42,9 @@ fn choose_for_quad(features: array<half4, 6>, one: half) -> QuadChoices {
     let second = array(relu(dense_16(first, SECOND[0], one)), relu(dense_16(first, SECOND[1], one)),
                        relu(dense_16(first, SECOND[2], one)), relu(dense_16(first, SECOND[3], one)));
     let filters = vec4f(saturate4(dense_16(second, THIRD[0], one)));
-    let blends = saturate4(dense_16(second, THIRD[1], one));
+    let blends = vec4f(saturate4(dense_16(second, THIRD[1], one)));
     return QuadChoices(0.8 + 2.7 * filters.x, 0.15 + 0.2 * filters.y, 0.02 + filters.z, filters.w,
-                       4.0 * f32(blends.x) - 2.0, f32(blends.y), blends.z, blends.w,
+                       4.0 * blends.x - 2.0, blends.y, blends.z, blends.w,
                        saturate4(dense_16(second, THIRD[2], one)), dense_16(second, THIRD[3], one),
                        dense_16(second, THIRD[4], one));
 }

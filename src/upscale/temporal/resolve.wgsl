@@ -40,19 +40,17 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(workgroup_id) group: 
     let exposures = load_exposures();
     let to_input = params.pre_exposure / exposures.current;
     let first_centre = floor(input_index(vec2f(2 * GROUP_SIZE * group.xy + 1)));
-    load_tile(vec2i(first_centre) - i32(APRON), thread, 1.0 / to_input);
-
     let corner = vec2i(2 * id.xy);
     let centre = input_index(vec2f(corner + 1));
     let in_tile = min(floor(centre) - first_centre, vec2f(params.tile_size - 1 - 2 * APRON));
     let middle = first_centre + in_tile;
     let offsets = (centre - 0.5 - middle).xxyy + params.inverse_ratio.xxyy * vec4f(-0.5, 0.5, -0.5, 0.5);
     let pixel = inside_input(vec2i(middle));
-    // The limit lets the compiler drop its own check on each read of the tile.
-    const LAST = LARGEST_TILE - 1 - 2 * APRON;
-    let slot = min(u32(in_tile.y * f32(STRIDE) + in_tile.x), LAST.y * STRIDE + LAST.x) + APRON * (STRIDE + 1);
+    let slot = u32(in_tile.y * f32(STRIDE) + in_tile.x) + APRON * (STRIDE + 1);
 
-    let past = load_past(corner, pixel);
+    let moved = unpack_motion(textureLoad(motion, pixel, 0).r);
+    load_tile(vec2i(first_centre) - i32(APRON), thread, 1.0 / to_input);
+    let past = load_past(corner, pixel, moved);
     workgroupBarrier();
     let statistics = load_statistics(slot);
     let evidence = weigh_evidence(past, statistics);

@@ -11,14 +11,13 @@ namespace {
 using frame::as_vector;
 
 constexpr Size group_quads{16, 8};  // GROUP_SIZE and APRON in tile.wgsl
-constexpr int apron = 2;
+constexpr uint32_t apron = 2;
 
 struct alignas(16) Source {  // as in bindings.wgsl
-    Source(const TextureRef& texture)
-        : x(texture.viewport.x), y(texture.viewport.y), is_given(texture.texture != nullptr) {}
+    Source(const TextureRef& texture) : x(texture.viewport.x), y(texture.viewport.y), presence(texture ? 1 : 0) {}
     uint32_t x;
     uint32_t y;
-    uint32_t is_given;
+    float presence;
 };
 
 struct Params {  // as in bindings.wgsl
@@ -35,7 +34,8 @@ struct Params {  // as in bindings.wgsl
     glm::vec2 input_texel;
     glm::vec2 output_texel;
     glm::vec2 memory_texel;
-    glm::ivec2 tile_size;
+    glm::uvec2 tile_size;
+    uint32_t tile_row_factor;
     float pre_exposure;
     float sharpness;
     uint32_t has_history;
@@ -47,9 +47,9 @@ struct Params {  // as in bindings.wgsl
 static_assert(sizeof(Params) == 208);
 
 /// The input pixels that a workgroup can need, wherever the jitter puts them.
-glm::ivec2 tile_size(glm::vec2 inverse_ratio) {
+glm::uvec2 tile_size(glm::vec2 inverse_ratio) {
     const glm::vec2 first_to_last_quad = 2.0f * (as_vector(group_quads) - 1.0f);
-    return glm::ivec2{glm::ceil(first_to_last_quad * inverse_ratio)} + 1 + 2 * apron;
+    return glm::uvec2{glm::ceil(first_to_last_quad * inverse_ratio)} + (1 + 2 * apron);
 }
 
 }  // namespace
@@ -76,6 +76,7 @@ void Resolver::encode(WGPUCommandEncoder encoder, const ResolveInputs& inputs, c
     const TextureRef guides_reactive = host.guides ? host.guides->reactive() : TextureRef{};
     const Size quads = frame::blocks_covering(output.size());
     const glm::vec2 inverse_ratio = as_vector(guided.size) / as_vector(output.size());
+    const glm::uvec2 tile = tile_size(inverse_ratio);
     const bool has_history = has_history_ && guided.has_history;
     const Params params{
         .color_viewport = host.color,
@@ -91,7 +92,8 @@ void Resolver::encode(WGPUCommandEncoder encoder, const ResolveInputs& inputs, c
         .input_texel = 1.0f / as_vector(guided.size),
         .output_texel = 1.0f / as_vector(output.size()),
         .memory_texel = 0.5f / as_vector(quads),
-        .tile_size = tile_size(inverse_ratio),
+        .tile_size = tile,
+        .tile_row_factor = 65536 / tile.x + 1,
         .pre_exposure = host.pre_exposure,
         .sharpness = inputs.settings.sharpness,
         .has_history = has_history,

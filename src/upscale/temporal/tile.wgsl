@@ -30,45 +30,71 @@ fn inside_input(pixel: vec2i) -> vec2i {
     return clamp(pixel, vec2i(0), params.color_viewport.zw - 1);
 }
 
-// The largest of the host's masks, and of the share of the colour that transparents changed.
-fn load_reactivity(pixel: vec2i, exposed: vec3f, exposure: f32) -> f32 {
-    const DERIVED_LIMIT = 0.9;
-    var reactivity = 0.0;
-    if params.reactive.is_given != 0u {
-        reactivity = sanitize(textureLoad(reactive, params.reactive.origin + pixel, 0).rgb).r;
-    }
-    if params.guides_reactive.is_given != 0u {
-        reactivity = max(reactivity, sanitize(textureLoad(guides_reactive, pixel, 0).rgb).r);
-    }
-    if params.opaque.is_given != 0u {
-        let before = expose(sanitize(textureLoad(opaque, params.opaque.origin + pixel, 0).rgb), exposure);
-        let level = max_channel(max(exposed, before)) + 0.05 / BRIGHTEST;
-        reactivity = max(reactivity, DERIVED_LIMIT * max_channel(abs(exposed - before)) / level);
-    }
-    return min(reactivity, 1.0);
+struct Fetched {
+    slot: u32,
+    pixel: vec2i,
+    texel: vec4f,
+    expected: vec3f,  // history at the sample's place
+    reactive: f32,
 }
 
-fn load_tile_texel(slot: u32, pixel: vec2i, exposure: f32) {
-    let texel = textureLoad(color, params.color_viewport.xy + pixel, 0);
-    let previous = vec2f(pixel) + (0.5 - params.jitter) + unpack_motion(textureLoad(motion, pixel, 0).r).pixels;
-    let expected = textureSampleLevel(history, linear_clamp, previous * params.input_texel, 0.0).xyz;
-
-    // A NaN, infinite or clearly negative sample is taken to agree with history, so it leaves no trace.
-    let is_usable = bitcast<u32>((texel.r + texel.g + texel.b) * exposure + 0.1) < FLOAT_INFINITY_BITS;
-    let exposed = expose(texel.rgb, exposure);
-    let sample = select(expected, to_working(exposed), is_usable);
-    let reactivity = select(0.0, load_reactivity(pixel, exposed, exposure), is_usable);
-    tile_samples[slot] = pack_half4(half4(vec4f(sample, saturate(sanitize(texel.aaa).r))));
-    tile_residuals[slot] = pack_half4(half4(vec4f(sample - expected, reactivity)));
-}
-
-fn load_tile(origin: vec2i, thread: u32, exposure: f32) {
+// Past the tile's end, its last texel.
+fn fetch(origin: vec2i, index: u32) -> Fetched {
     let size = params.tile_size;
-    let inverse_width = u32(65536.0 / f32(size.x)) + 1u;
-    for (var index = thread; index < size.x * size.y; index += GROUP_SIZE.x * GROUP_SIZE.y) {
-        let row = (index * inverse_width) >> 16u;
-        let column = index - row * size.x;
-        load_tile_texel(row * STRIDE + column, inside_input(origin + vec2i(vec2u(column, row))), exposure);
+    let inside = min(index, size.x * size.y - 1);
+    let row = (inside * params.tile_row_factor) >> 16u;
+    let column = inside - row * size.x;
+    let pixel = inside_input(origin + vec2i(vec2u(column, row)));
+    let previous = vec2f(pixel) + (0.5 - params.jitter) + unpack_motion(textureLoad(motion, pixel, 0).r).pixels;
+    return Fetched(row * STRIDE + column, pixel, textureLoad(color, params.color_viewport.xy + pixel, 0),
+                   textureSampleLevel(history, linear_clamp, previous * params.input_texel, 0.0).xyz,
+                   textureLoad(reactive, params.reactive.origin + pixel, 0).r);
+}
+
+fn sanitize_share(value: f32) -> f32 {
+    return saturate(sanitize(vec3f(value)).x);
+}
+
+// The larger of the guides' mask and the share of the colour that transparents changed.
+fn load_more_reactivity(pixel: vec2i, exposed: vec3f, exposure: f32) -> f32 {
+    const DERIVED_LIMIT = 0.9;
+    let before = expose(sanitize(textureLoad(opaque, params.opaque.origin + pixel, 0).rgb), exposure);
+    let level = max_channel(max(exposed, before)) + 0.05 / BRIGHTEST;
+    return max(params.opaque.presence * DERIVED_LIMIT * max_channel(abs(exposed - before)) / level,
+               params.guides_reactive.presence * sanitize_share(textureLoad(guides_reactive, pixel, 0).r));
+}
+
+fn put(fetched: Fetched, exposure: f32) {
+    let exposed = expose(fetched.texel.rgb, exposure);
+    var reactivity = params.reactive.presence * sanitize_share(fetched.reactive);
+    if params.opaque.presence + params.guides_reactive.presence > 0.0 {
+        reactivity = max(reactivity, load_more_reactivity(fetched.pixel, exposed, exposure));
+    }
+    // A NaN, infinite or clearly negative sample is taken to agree with history, so it leaves no trace.
+    let is_usable = bitcast<u32>(dot(fetched.texel.rgb, vec3f(exposure)) + 0.1) < FLOAT_INFINITY_BITS;
+    let sample = select(vec4f(fetched.expected, 0.0), vec4f(to_working(exposed), reactivity), is_usable);
+    tile_samples[fetched.slot] = pack_half4(half4(vec4f(sample.xyz, sanitize_share(fetched.texel.a))));
+    tile_residuals[fetched.slot] = pack_half4(half4(vec4f(sample.xyz - fetched.expected, sample.w)));
+}
+
+// A fetch waits for memory twice, so each thread starts several at once: two cover ratio 2, and three ratio 1.5.
+fn load_tile(origin: vec2i, thread: u32, exposure: f32) {
+    const THREADS = GROUP_SIZE.x * GROUP_SIZE.y;
+    let count = params.tile_size.x * params.tile_size.y;
+    if count <= 2 * THREADS {
+        let first = fetch(origin, thread);
+        let second = fetch(origin, thread + THREADS);
+        put(first, exposure);
+        put(second, exposure);
+        return;
+    }
+    for (var index = thread; index < count; index += 3 * THREADS) {
+        let first = fetch(origin, index);
+        let second = fetch(origin, index + THREADS);
+        let third = fetch(origin, index + 2 * THREADS);
+        put(first, exposure);
+        put(second, exposure);
+        put(third, exposure);
     }
 }
 

@@ -1,0 +1,34 @@
+// Tells a ghost from a thin feature. Both are history that lies outside the range of this frame's samples, but a thin
+// feature falls between the samples for a few frames at a time, and a ghost for good.
+#include "upscale/temporal/working_space.wgsl"
+
+// Above 0, doubt adds up how far history has strayed since the samples last bore it out. Below 0, it counts off the
+// frames since one surface slid behind another here, which motion vectors cannot follow.
+const LEAST_DOUBT = -4.0;
+const MOST_DOUBT = 8.0;
+
+fn encode_doubt(doubt: f32) -> f32 {
+    return saturate((doubt - LEAST_DOUBT) / (MOST_DOUBT - LEAST_DOUBT));
+}
+
+struct Verdict {
+    doubt: f32,
+    is_ghost: f32,  // 0 to 1
+    has_ghost_color: f32,
+}
+
+// `stray` is the distance from the samples' `range` in working colour, and `slip` is 0 to 1.
+fn judge(encoded_doubt: f32, stray: vec3f, range: vec3f, brightest: f32, slip: f32, ratio: f32) -> Verdict {
+    let before = mix(LEAST_DOUBT, MOST_DOUBT, encoded_doubt);
+    let excess = (stray - 0.25 * range) / (brightest + VISIBLE_CONTRAST);
+    let color_excess = max(excess.x, excess.y) - 0.006;
+    let added = min(max(1.25 * (excess.z - 0.02), 4.0 * color_excess), 1.0 + 3.0 * slip);
+    let is_sliding = slip > 0.5;
+    let settled = select(min(before + 1.0, 0.0), LEAST_DOUBT, is_sliding);
+    let doubt = select(settled, max(before, 0.0) + added, added > 0.0);
+
+    // A line one output pixel wide is hit at least once in this many frames.
+    let patience = min(1.5 * ratio, MOST_DOUBT - 1.0);
+    let has_slid = is_sliding || before < -0.5;
+    return Verdict(doubt, saturate((doubt - patience) / 0.75), select(0.0, saturate(20.0 * color_excess), has_slid));
+}
