@@ -90,7 +90,8 @@ class Layer:
         self.is_decal = shape is not None and self.velocity is drift and random.random() < 0.5
 
     def position(self, time: Tensor) -> Tensor:
-        return self.centre[:, None, None] + self.velocity[:, None, None] * torch.sin(self.rate * (time - FRAMES / 2)) / self.rate
+        travel = torch.sin(self.rate * (time - FRAMES / 2)) / self.rate
+        return self.centre[:, None, None] + self.velocity[:, None, None] * travel
 
     def draw(self, points: Tensor, time: Tensor) -> tuple[Tensor, Tensor]:
         """Colour and opacity."""
@@ -100,7 +101,8 @@ class Layer:
         color = torch.lerp(*self.colors, self.pattern(x, y))
         is_before = time < self.change
         if not self.shape:
-            return torch.where(is_before, color, color.roll(1, 1) * self.colors[0].mean().clamp(0.3, 2)), torch.ones_like(x)
+            relit = color.roll(1, 1) * self.colors[0].mean().clamp(0.3, 2)
+            return torch.where(is_before, color, relit), torch.ones_like(x)
         if self.is_glow:
             color, cover = self.colors[0], torch.exp(-(x * x + y * y) / (2 * (2 + 20 * self.opacity**2) ** 2))
         else:

@@ -166,7 +166,9 @@ class Evidence:
         chroma_range = (self.highest - self.lowest)[:, 1:].sum(1)
         self.per_contrast = 1 / (span + 0.5 * chroma_range + 0.03 * brightest.abs() + VISIBLE_CONTRAST)
         self.edge = span / (brightest.abs() + span + VISIBLE_CONTRAST)
-        self.luma_floor = torch.minimum(self.lowest[:, 0], self.darkest) * (0.5 + 0.25 * brightest).clamp(max=0.95)
+        undershoot = torch.minimum(self.lowest[:, 0], self.darkest) * (0.5 + 0.25 * brightest).clamp(max=0.95)
+        brightest_beside = brightest - 4 * self.detail[:, 0].amin((1, 2))
+        self.luma_floor = torch.maximum(undershoot, torch.minimum(0.95 * self.lowest[:, 0], 0.05 * brightest_beside))
         with torch.no_grad():
             self.judge(brightest.abs())
 
@@ -176,7 +178,7 @@ class Evidence:
         above = torch.cat([self.old_brightest[:, None], old_chroma], 1) - self.highest
         below = self.lowest - torch.cat([self.old_darkest[:, None], old_chroma], 1)
         stray = torch.maximum(above, below) - 0.25 * (self.highest - self.lowest)
-        excess = stray / (brightest[:, None] + VISIBLE_CONTRAST)
+        excess = stray / (brightest[:, None] + 0.1 * VISIBLE_CONTRAST)
         color_excess = excess[:, 1:].amax(1) - 0.006
         added = torch.minimum(torch.maximum(1.25 * (excess[:, 0] - 0.02), 4 * color_excess), 1 + 3 * self.slip)
         before = LEAST_DOUBT + (MOST_DOUBT - LEAST_DOUBT) * self.memory[:, 0]
@@ -290,7 +292,7 @@ class Resolver(nn.Module):
         pixels = saturate(products(self.head_output, hidden) + trunk[:, None, None, None, :, :, 16:])
         keep, retain, clip, trust = pixels.unbind(-1)
 
-        is_steady = (12 - 12.125 * reactivity).clamp(0, 1)
+        is_steady = (4 - 4.125 * reactivity).clamp(0, 1)
         is_ghost, chroma_clip = per_quad(e.is_ghost), torch.maximum(chroma_clip, per_quad(e.has_ghost_color))
         suspicion = per_quad(torch.maximum(e.is_ghost, e.has_ghost_color))
         clip = torch.maximum(clip, is_ghost)
@@ -315,4 +317,5 @@ class Resolver(nn.Module):
 
 
 def no_history(batch: int, height: int, width: int) -> History:
-    return History(torch.zeros(batch, 4, height, width), torch.zeros(batch, 4, height // 2, width // 2), torch.zeros(batch))
+    memory = torch.zeros(batch, 4, height // 2, width // 2)
+    return History(torch.zeros(batch, 4, height, width), memory, torch.zeros(batch))

@@ -15,7 +15,7 @@ from model import Frame, History, Resolver, no_history
 from sequences import CLIP_SIZE, Sequence, load, random_clip
 from torch import Tensor
 
-# The frames that a gradient reaches back through. With few, it never sees the jitter's pattern even out, and learns blur.
+# The frames that a gradient reaches back through. With few, it never sees the jitter even out, and learns blur.
 WINDOW = 24
 
 
@@ -131,8 +131,8 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--batch", type=int, default=12)
     parser.add_argument("--drills", type=int, default=300, help="how many procedural sequences to make")
     parser.add_argument("--drill-share", type=float, default=0.2)
-    parser.add_argument("--flicker-weight", type=float, default=0.8)
-    parser.add_argument("--flicker-floor", type=float, default=8e-6, help="the mean square below which it matters little")
+    parser.add_argument("--flicker-weight", type=float, default=1.1)
+    parser.add_argument("--flicker-floor", type=float, default=1.5e-5, help="a mean square that hardly matters")
     parser.add_argument("--eager", action="store_true", help="do not compile the model")
     return parser.parse_args()
 

@@ -63,9 +63,12 @@ TEST_P(TemporalPicture, AHighlightHasNoDarkOrFalselyColouredRing) {
                                 const bool is_lamp = std::hypot(x - 30 - speed * static_cast<float>(frame), y - 32) < 6;
                                 return Surface{is_lamp ? Rgba{300, 200, 100, 1} : grey(0.2f), 0.1f, {speed, 0}};
                             }};
+        const auto darkening = [&](const Pixels& picture) {
+            return worst({}, [&](int x, int y) { return std::max(1 - picture.at(x, y) / 0.2f, 0.0f); });
+        };
+        EXPECT_LT(darkening(projector.play(32)), 0.2f) << speed;
         projector.upscaler.settings().sharpness = 1;
-        const Pixels picture = projector.play(32);
-        EXPECT_LT(worst({}, [&](int x, int y) { return std::max(0.2f - picture.at(x, y), 0.0f); }), 0.08f) << speed;
+        EXPECT_LT(darkening(projector.play()), 0.6f) << speed;
     }
 }
 

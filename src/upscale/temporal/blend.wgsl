@@ -24,10 +24,10 @@ fn filter_current(slot: u32, offsets: vec4f, choices: QuadChoices) -> Current {
     let narrow = Filter(across.taps, down.taps);
     let weight = (across.total * (choices.narrowness * choices.narrowness / GAUSSIAN_AREA)).xyxy * down.total.xxyy;
     let samples = samples_around(slot);
-    return Current(filtered(samples, wide), filtered(samples, narrow), filtered(residuals_around(slot), narrow), half4(weight));
+    return Current(filtered(samples, wide), filtered(samples, narrow), filtered(residuals_around(slot), narrow),
+                   half4(weight));
 }
 
-// One over the contrast is at most 250, so these cannot overflow by more than the clamp absorbs.
 fn relative(values: half4, per_contrast: half) -> half4 {
     return clamp(values * per_contrast, half4(-1.0), half4(1.0));
 }
@@ -47,7 +47,8 @@ struct Blended {
     shading_change: half4,
 }
 
-fn blend(corner: vec2i, past: Past, current: Current, now: Statistics, evidence: Evidence, choices: QuadChoices) -> Blended {
+fn blend(corner: vec2i, past: Past, current: Current, now: Statistics, evidence: Evidence,
+         choices: QuadChoices) -> Blended {
     // A change of light shifts the mean and scales the detail, so history need not be thrown away for it.
     let level = max(0.5 * (f32(now.lowest.z) + f32(now.highest.z)) - now.mean_residual.z, 0.0) + VISIBLE_CONTRAST;
     let growth = choices.relight * clamp(now.mean_residual.z / level, -1.0, 1.0);
@@ -65,10 +66,10 @@ fn blend(corner: vec2i, past: Past, current: Current, now: Statistics, evidence:
                relative_size(stray.luma, scale), relative(residual.luma, scale) * relative(4.0 * detail.luma, scale)));
     let pixels = choose_for_pixels(features, choices);
 
-    // Whatever the network says, history is dropped where it cannot be right. A mask of 1 asks for the spatial picture
-    // alone, which does not show the jitter.
+    // Whatever the network says, history is dropped where it cannot be right. A mask near 1 asks for the spatial
+    // picture alone, which does not show the jitter.
     let was_visible = half(saturate(2.0 - past.occluder_speed / 1.5));
-    let is_steady = saturate4(12.0 - 12.125 * current.residual.fourth);
+    let is_steady = saturate4(4.0 - 4.125 * current.residual.fourth);
     let is_ghost = half(evidence.verdict.is_ghost);
     let clip = max(pixels.clip, half4(is_ghost));
     let keep = pixels.keep * past.on_screen * was_visible * is_steady;
@@ -90,7 +91,7 @@ fn blend(corner: vec2i, past: Past, current: Current, now: Statistics, evidence:
     let strength = fma(half4(wanted), 1.0 - relative_size(detail.luma, scale), half4(half(choices.deblur)));
     let sharpening = strength * keep * (1.0 - clip);
 
-    // Where either picture rings, both move towards the samples. Raising luma alone would leave a fringe of false colour.
+    // Where either picture rings, both move towards the samples: raising luma alone leaves a coloured fringe.
     let darker = min(corrected.luma, fma(sharpening, detail.luma, corrected.luma));
     let lack = max(half(evidence.luma_floor) - darker, half4(0.0));
     let rescue = saturate4(lack / max(current.nearest.color.luma - darker, half4(1e-4)));

@@ -3,7 +3,7 @@
 #include "upscale/temporal/ghosts.wgsl"
 #include "upscale/temporal/history.wgsl"
 
-// All zero where the quad was not on screen a frame ago.
+// All zero when there is no history.
 struct Past {
     history: History,
     memory: half4,
@@ -33,7 +33,8 @@ fn load_past(corner: vec2i, pixel: vec2i, moved: Motion) -> Past {
     let previous = vec2f(corner) + 0.5 + past.motion;
     let fraction = fract(past.motion);
     past.blur = dot(fraction, 1.0 - fraction);
-    past.on_screen = half4(within(previous.x, params.output_viewport.z).xyxy * within(previous.y, params.output_viewport.w).xxyy);
+    let size = params.output_viewport.zw;
+    past.on_screen = half4(within(previous.x, size.x).xyxy * within(previous.y, size.y).xxyy);
     past.history = load_history(previous * params.output_texel, fraction);
     past.memory = half4(textureSampleLevel(memory, linear_clamp, (previous + 0.5) * params.memory_texel, 0.0));
     return past;
@@ -60,7 +61,7 @@ struct Evidence {
     features: array<half4, 6>,
     per_contrast: f32,  // features are relative to the local contrast, so they hold at any brightness
     edge: f32,          // 0 to 1: that contrast, against the brightness
-    luma_floor: f32,    // below it, a pixel is ringing. The brighter its neighbours, the less undershoot is allowed
+    luma_floor: f32,    // below it, a pixel is ringing
     verdict: Verdict,
 }
 
@@ -86,16 +87,21 @@ fn weigh_evidence(past: Past, now: Statistics) -> Evidence {
     let residual = now.mean_residual;
     let drifts = clamp(vec2f(residual.z, now.far_residual) * per_contrast, vec2f(-1.0), vec2f(1.0));
     let speed = length(past.motion);
-    let hidden = max(saturate(0.75 * past.occluder_speed - 0.1875), 1.0 - f32(past.on_screen.x) * f32(past.on_screen.w));
+    let off_screen = 1.0 - f32(past.on_screen.x) * f32(past.on_screen.w);
+    let hidden = max(saturate(0.75 * past.occluder_speed - 0.1875), off_screen);
     let confidence = vec2f(past.history.confidence.xy + past.history.confidence.zw);
     let features = array<half4, 6>(
-        half4(per_contrast * vec4f(range.z, old_brightest - old_darkest, old_brightest - highest.z, lowest.z - old_darkest)),
+        half4(per_contrast * vec4f(range.z, old_brightest - old_darkest, old_brightest - highest.z,
+                                   lowest.z - old_darkest)),
         half4(vec4f(drifts, edge, saturate(0.05 * per_contrast))),
-        half4(saturate(per_contrast * vec4f(abs(residual.z), now.residual_magnitude, 0.5 * abs(residual.z + now.far_residual),
-                                            abs(residual.x) + abs(residual.y)))),
+        half4(saturate(per_contrast * vec4f(abs(residual.z), now.residual_magnitude,
+                                            0.5 * abs(residual.z + now.far_residual), abs(residual.x) + abs(residual.y)))),
         half4(vec4f(speed / (speed + 2.0), saturate(16.0 * speed), 2.0 * past.blur, params.inverse_ratio.x)),
         half4(vec4f(hidden, past.slip, residual.w, 4.0 / (4.0 + confidence.x + confidence.y))),
         half4(half(encode_doubt(verdict.doubt)), past.memory.yzw));
-    let luma_floor = min(lowest.z, past.history.darkest) * min(0.5 + 0.25 * brightest, 0.95);
+    // History may hold dark detail that the samples missed, but not beside a highlight, where ringing would feed on it.
+    let undershoot = min(lowest.z, past.history.darkest) * min(0.5 + 0.25 * brightest, 0.95);
+    let brightest_beside = brightest - 4.0 * min_of(vec4f(past.history.detail.luma));
+    let luma_floor = max(undershoot, min(0.95 * lowest.z, 0.05 * brightest_beside));
     return Evidence(features, per_contrast, edge, luma_floor, verdict);
 }

@@ -31,7 +31,8 @@ fn filtered(block: Block, kernel: Filter) -> Filtered {
     let upper = weighted(a[0], b[0], c[0], mat3x4(y[0].xxxx, y[1].xxxx, y[2].xxxx));
     let lower = weighted(a[0], b[0], c[0], mat3x4(y[0].yyyy, y[1].yyyy, y[2].yyyy));
     let down = mat3x4(y[0].xxyy, y[1].xxyy, y[2].xxyy);
-    return Filtered(Colors(mat4x2(upper.xy, upper.zw, lower.xy, lower.zw), weighted(a[1].xyxy, b[1].xyxy, c[1].xyxy, down)),
+    let luma = weighted(a[1].xyxy, b[1].xyxy, c[1].xyxy, down);
+    return Filtered(Colors(mat4x2(upper.xy, upper.zw, lower.xy, lower.zw), luma),
                     weighted(a[1].zwzw, b[1].zwzw, c[1].zwzw, down));
 }
 

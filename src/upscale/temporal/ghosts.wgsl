@@ -20,7 +20,7 @@ struct Verdict {
 // `stray` is the distance from the samples' `range` in working colour, and `slip` is 0 to 1.
 fn judge(encoded_doubt: f32, stray: vec3f, range: vec3f, brightest: f32, slip: f32, ratio: f32) -> Verdict {
     let before = mix(LEAST_DOUBT, MOST_DOUBT, encoded_doubt);
-    let excess = (stray - 0.25 * range) / (brightest + VISIBLE_CONTRAST);
+    let excess = (stray - 0.25 * range) / (brightest + 0.1 * VISIBLE_CONTRAST);
     let color_excess = max(excess.x, excess.y) - 0.006;
     let added = min(max(1.25 * (excess.z - 0.02), 4.0 * color_excess), 1.0 + 3.0 * slip);
     let is_sliding = slip > 0.5;

@@ -85,7 +85,8 @@ fn load_history(uv: vec2f, fraction: vec2f) -> History {
     let texels = mat4x4(a.texel, b.texel, c.texel, d.texel);
     let details = mat4x4(a.detail, b.detail, c.detail, d.detail);
     let darkest = min(min(f32(own[0].z), f32(own[1].z)), min(f32(own[2].z), f32(own[3].z)));
-    return History(colors_of(texels), colors_of(details), max(transpose(texels)[3], half4(0.0)), transpose(details)[3], darkest);
+    return History(colors_of(texels), colors_of(details), max(transpose(texels)[3], half4(0.0)),
+                   transpose(details)[3], darkest);
 }
 
 #if ACCUMULATE_ALPHA

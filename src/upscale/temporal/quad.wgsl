@@ -1,7 +1,7 @@
 // Working colour for a quad's four pixels, row by row.
 //
-// Half floats are computed in pairs, and one stray scalar makes a compiler pair all that follows askew. So colour is laid
-// out in whole pairs, and whatever exists once per quad is a full float.
+// Half floats are computed in pairs, and one stray scalar makes a compiler pair all that follows askew. So colour is
+// laid out in whole pairs, and whatever exists once per quad is a full float.
 #include "gpu/half.wgsl"
 
 struct Colors {
@@ -41,8 +41,9 @@ fn add_scaled(a: Colors, amount: half4, b: Colors) -> Colors {
 }
 
 fn clamped(colors: Colors, lowest: half4, highest: half4) -> Colors {
-    return Colors(mat4x2(clamp(colors.chroma[0], lowest.xy, highest.xy), clamp(colors.chroma[1], lowest.xy, highest.xy),
-                         clamp(colors.chroma[2], lowest.xy, highest.xy), clamp(colors.chroma[3], lowest.xy, highest.xy)),
+    let c = colors.chroma;
+    return Colors(mat4x2(clamp(c[0], lowest.xy, highest.xy), clamp(c[1], lowest.xy, highest.xy),
+                         clamp(c[2], lowest.xy, highest.xy), clamp(c[3], lowest.xy, highest.xy)),
                   clamp(colors.luma, lowest.zzzz, highest.zzzz));
 }
 

@@ -55,7 +55,7 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(workgroup_id) group: 
     let statistics = load_statistics(slot);
     let evidence = weigh_evidence(past, statistics);
     let choices = choose_for_quad(evidence.features, half(params.one));
-    // Nothing is shared here. It has the tile read again, where holding it in registers would halve the occupancy.
+    // Nothing is shared here. It has the tile read again, which is faster than holding it in registers.
     workgroupBarrier();
     let current = filter_current(slot, offsets, choices);
     let blended = blend(corner, past, current, statistics, evidence, choices);
@@ -70,7 +70,8 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(workgroup_id) group: 
     var kept = texels_of(blended.history, blended.confidence);
     if exposures.next != exposures.current {
         let change = exposures.next / exposures.current;
-        kept = mat4x4(reexposed(kept[0], change), reexposed(kept[1], change), reexposed(kept[2], change), reexposed(kept[3], change));
+        kept = mat4x4(reexposed(kept[0], change), reexposed(kept[1], change),
+                      reexposed(kept[2], change), reexposed(kept[3], change));
     }
     if any(corner >= params.output_viewport.zw) { return; }
     store(corner + vec2i(0, 0), kept[0], shown[0], blended.alpha[0]);

@@ -19,7 +19,7 @@ fn unpack_half4(stored: Stored) -> half4 { return vec4f(unpack2x16float(stored.x
 #endif
 
 var<workgroup> tile_samples: array<Stored, STRIDE * LARGEST_TILE.y>;    // working colour, and alpha
-var<workgroup> tile_residuals: array<Stored, STRIDE * LARGEST_TILE.y>;  // the sample minus history at its place, and reactivity
+var<workgroup> tile_residuals: array<Stored, STRIDE * LARGEST_TILE.y>;  // sample minus history, and reactivity
 
 // The index of the input pixel that is nearest to an output position, with a fraction.
 fn input_index(output_position: vec2f) -> vec2f {
