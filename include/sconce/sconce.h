@@ -174,7 +174,7 @@ SconceStatus sconce_spatial_encode(SconceSpatialUpscaler* upscaler, WGPUCommandE
 SconceStatus sconce_sharpener_create(SconceContext* context, SconceSharpener** sharpener);
 void sconce_sharpener_destroy(SconceSharpener* sharpener);
 SconceStatus sconce_sharpener_encode(SconceSharpener* sharpener, WGPUCommandEncoder encoder,
-                                     const SconceSpatialInputs* inputs, SconceTexture output, SconceTexture alpha);
+                                     const SconceSpatialInputs* inputs, SconceTexture output);
 
 // <sconce/exposure.hpp>
 

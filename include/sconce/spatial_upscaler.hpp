@@ -45,10 +45,8 @@ public:
     Sharpener(Sharpener&&) noexcept;
     Sharpener& operator=(Sharpener&&) noexcept;
 
-    /// `output` is a storage texture (rgba16float, rgba32float or rgba8unorm) of the input's size. It receives the
-    /// colour's alpha or, when `alpha` is given, the red channel of that texture, which may have any size.
-    void encode(WGPUCommandEncoder encoder, const SpatialInputs& inputs, const TextureRef& output,
-                const TextureRef& alpha = {});
+    /// `output` is a storage texture (rgba16float, rgba32float or rgba8unorm) of the input's size.
+    void encode(WGPUCommandEncoder encoder, const SpatialInputs& inputs, const TextureRef& output);
 
 private:
     struct State;

@@ -40,9 +40,7 @@ SconceStatus sconce_sharpener_create(SconceContext* context, SconceSharpener** s
 void sconce_sharpener_destroy(SconceSharpener* sharpener) { delete sharpener; }
 
 SconceStatus sconce_sharpener_encode(SconceSharpener* sharpener, WGPUCommandEncoder encoder,
-                                     const SconceSpatialInputs* inputs, SconceTexture output, SconceTexture alpha) {
-    return guarded([&] {
-        required(sharpener, "sharpener")
-            .encode(encoder, from_c(required(inputs, "inputs")), from_c(output), from_c(alpha));
-    });
+                                     const SconceSpatialInputs* inputs, SconceTexture output) {
+    return guarded(
+        [&] { required(sharpener, "sharpener").encode(encoder, from_c(required(inputs, "inputs")), from_c(output)); });
 }

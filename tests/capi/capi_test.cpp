@@ -117,15 +117,15 @@ TEST_F(CApi, SpatialUpscalerAndSharpenerMatchCpp) {
     SconceSharpener* sharpener = nullptr;
     EXPECT_OK(sconce_spatial_create(c_context, &upscaler));
     EXPECT_OK(sconce_sharpener_create(c_context, &sharpener));
-    const gpu::Texture color = ripples(1), alpha = ripples(2);
+    const gpu::Texture color = ripples(1);
     const gpu::Texture c_output = target({30, 20}), cpp_output = target({30, 20});
     const SconceSpatialInputs c_inputs{{color, 1, 2, {10, 8}}, sconce_encoding_display, 0.8f, true};
     const SpatialInputs cpp_inputs{{color, {1, 2, {10, 8}}}, ColorEncoding::display, 0.8f, true};
     gpu::submit(gpu, [&](WGPUCommandEncoder encoder) {
         EXPECT_OK(sconce_spatial_encode(upscaler, encoder, &c_inputs, {c_output}));
-        EXPECT_OK(sconce_sharpener_encode(sharpener, encoder, &c_inputs, {c_output, 0, 0, {10, 8}}, {alpha}));
+        EXPECT_OK(sconce_sharpener_encode(sharpener, encoder, &c_inputs, {c_output, 0, 0, {10, 8}}));
         SpatialUpscaler{gpu}.encode(encoder, cpp_inputs, cpp_output);
-        Sharpener{gpu}.encode(encoder, cpp_inputs, cpp_output.corner({10, 8}), alpha);
+        Sharpener{gpu}.encode(encoder, cpp_inputs, cpp_output.corner({10, 8}));
     });
     expect_same({c_output}, cpp_output);
     sconce_spatial_destroy(upscaler);

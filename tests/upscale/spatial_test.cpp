@@ -209,15 +209,6 @@ TEST_P(Spatial, EightBitPicturesKeepTheirCodes) {
     EXPECT_LT(largest_error(out, [](int x, int) { return grey(x / 255.0f); }, 2), 1e-6);
 }
 
-TEST_P(Spatial, SharpenerTakesAlphaFromASmallerTexture) {
-    const gpu::Texture color = paint(gpu, {16, 8}, speckle);
-    const gpu::Texture alpha = paint(gpu, {8, 4}, [](int x, int) { return grey((x + 0.5f) / 8); });
-    const gpu::Texture output = gpu::create_texture(gpu, {"output", {16, 8}, WGPUTextureFormat_RGBA32Float});
-    gpu::submit(gpu, [&](WGPUCommandEncoder encoder) { Sharpener{gpu}.encode(encoder, {color}, output, alpha); });
-    const Pixels out{gpu, output};
-    for (int x = 1; x < 15; ++x) EXPECT_NEAR(out.at(x, 3, 3), (x + 0.5) / 16, 1e-6);
-}
-
 TEST(SpatialMisuse, IsRefusedByName) {
     Context& gpu = context();
     const gpu::Texture color = paint(gpu, {8, 8}, speckle);

@@ -42,7 +42,8 @@ fn motion_at(pixel: vec2i, nearness: f32) -> vec2f {
     let uv = (vec2f(pixel) + 0.5 - params.jitter) / vec2f(params.depth.viewport.zw);
     let texel = min(vec2i(uv * vec2f(params.motion_viewport.zw)), params.motion_viewport.zw - 1);
 #endif
-    return textureLoad(host_motion, params.motion_viewport.xy + texel, 0).xy * params.motion_scale + params.motion_offset;
+    let given = textureLoad(host_motion, params.motion_viewport.xy + texel, 0).xy;
+    return given * params.motion_scale + params.motion_offset;
 }
 #endif
 

@@ -2,14 +2,11 @@
 #include "gpu/unfiltered.wgsl"
 #include "upscale/sharpen/rcas.wgsl"
 
-#variant SEPARATE_ALPHA
-
 alias Perceptual = vec4f;
 
 struct Params {
     input: vec4i,
     output: vec4i,
-    alpha: vec4i,
     sharpness: f32,
     denoise: u32,
 }
@@ -17,24 +14,6 @@ struct Params {
 @group(0) @binding(0) var<uniform> params: Params;
 @group(0) @binding(1) var color: texture_unfiltered;
 @group(0) @binding(2) var output: texture_storage_2d<FORMAT, write>;
-
-#if SEPARATE_ALPHA
-@group(0) @binding(3) var alpha: texture_unfiltered;
-
-fn alpha_texel(texel: vec2i) -> f32 {
-    return valid_alpha(textureLoad(alpha, params.alpha.xy + clamp(texel, vec2i(0), params.alpha.zw - 1), 0).r);
-}
-
-// Bilinear by hand, as the texture's format may be one that cannot be filtered.
-fn alpha_at(pixel: vec2i) -> f32 {
-    let position = (vec2f(pixel) + 0.5) * (vec2f(params.alpha.zw) / vec2f(params.output.zw)) - 0.5;
-    let texel = vec2i(floor(position));
-    let t = fract(position);
-    let upper = mix(alpha_texel(texel), alpha_texel(texel + vec2i(1, 0)), t.x);
-    let lower = mix(alpha_texel(texel + vec2i(0, 1)), alpha_texel(texel + 1), t.x);
-    return mix(upper, lower, t.y);
-}
-#endif
 
 fn texel_at(pixel: vec2i) -> vec4f {
     return textureLoad(color, params.input.xy + clamp(pixel, vec2i(0), params.input.zw - 1), 0);
@@ -47,11 +26,7 @@ fn load(pixel: vec2i) -> Perceptual {
 fn sharpen(pixel: vec2i, up: Perceptual, center: Perceptual, down: Perceptual) {
     let around = Cross(center, load(pixel - vec2i(1, 0)), load(pixel + vec2i(1, 0)), up, down);
     let sharpened = from_perceptual(center.rgb + sharpening(around, params.sharpness, params.denoise != 0u));
-#if SEPARATE_ALPHA
-    let result = vec4f(sharpened, alpha_at(pixel));
-#else
     let result = vec4f(sharpened, valid_alpha(texel_at(pixel).a));
-#endif
     if all(pixel < params.output.zw) { textureStore(output, params.output.xy + pixel, result); }
 }
 

@@ -8,11 +8,10 @@ namespace {
 struct SharpenParams {  // Params in sharpen.wgsl
     gpu::Rect input;
     gpu::Rect output;
-    gpu::Rect alpha;
     float sharpness;
     uint32_t denoise;
 };
-static_assert(sizeof(SharpenParams) == 64);
+static_assert(sizeof(SharpenParams) == 48);
 
 constexpr Size sharpen_tile{32, 8};
 
@@ -28,17 +27,12 @@ Sharpener::~Sharpener() = default;
 Sharpener::Sharpener(Sharpener&&) noexcept = default;
 Sharpener& Sharpener::operator=(Sharpener&&) noexcept = default;
 
-void Sharpener::encode(WGPUCommandEncoder encoder, const SpatialInputs& inputs, const TextureRef& output,
-                       const TextureRef& alpha) {
+void Sharpener::encode(WGPUCommandEncoder encoder, const SpatialInputs& inputs, const TextureRef& output) {
     const auto [encoding, format] = upscale::check_spatial_arguments(inputs, output, true);
-    if (alpha) {
-        gpu::check_input("alpha", alpha);
-        gpu::check_distinct("alpha", alpha, output);
-    }
-    const SharpenParams params{inputs.color, output, alpha, inputs.sharpness, inputs.denoise};
-    state_->kernel.dispatch(encoder, {.variant = {encoding, format, {"SEPARATE_ALPHA", static_cast<bool>(alpha)}},
+    const SharpenParams params{inputs.color, output, inputs.sharpness, inputs.denoise};
+    state_->kernel.dispatch(encoder, {.variant = {encoding, format},
                                       .params = params,
-                                      .bindings = {{"color", inputs.color}, {"alpha", alpha}, {"output", output}},
+                                      .bindings = {{"color", inputs.color}, {"output", output}},
                                       .groups = gpu::groups_covering(output.size(), sharpen_tile)});
 }
 
