@@ -175,9 +175,11 @@ class Evidence:
     def judge(self, brightest: Tensor) -> None:
         """ghosts.wgsl."""
         old_chroma = self.color[:, 1:].mean((2, 3))
-        above = torch.cat([self.old_brightest[:, None], old_chroma], 1) - self.highest
-        below = self.lowest - torch.cat([self.old_darkest[:, None], old_chroma], 1)
-        stray = torch.maximum(above, below) - 0.25 * (self.highest - self.lowest)
+        highest = torch.cat([self.highest[:, :1], self.highest[:, 1:].clamp(min=0)], 1)
+        lowest = torch.cat([self.lowest[:, :1], self.lowest[:, 1:].clamp(max=0)], 1)
+        above = torch.cat([self.old_brightest[:, None], old_chroma], 1) - highest
+        distance = torch.maximum(above, lowest - torch.cat([self.old_darkest[:, None], old_chroma], 1))
+        stray = distance - 0.25 * (self.highest - self.lowest)
         excess = stray / (brightest[:, None] + 0.1 * VISIBLE_CONTRAST)
         color_excess = excess[:, 1:].amax(1) - 0.006
         added = torch.minimum(torch.maximum(1.25 * (excess[:, 0] - 0.02), 4 * color_excess), 1 + 3 * self.slip)
@@ -186,7 +188,8 @@ class Evidence:
         doubt = torch.where(added > 0, before.clamp(min=0) + added, settled)
         self.encoded_doubt = ((doubt - LEAST_DOUBT) / (MOST_DOUBT - LEAST_DOUBT)).clamp(0, 1)
         self.is_ghost = ((doubt - (1.5 / self.scale_x).clamp(max=MOST_DOUBT - 1)) / 0.75).clamp(0, 1)
-        self.has_ghost_color = (20 * color_excess).clamp(0, 1) * ((self.slip > 0.5) | (before < -0.5))
+        is_widespread = self.mean_residual[:, 1:].abs().sum(1) > 0.7 * distance[:, 1:].amax(1) + 0.1 * brightest
+        self.has_ghost_color = (20 * color_excess).clamp(0, 1) * ((self.slip > 0.5) | (before < -0.5) | is_widespread)
 
     def load_past(self, history: History, shape: Tensor, motion_x: Tensor, motion_y: Tensor) -> None:
         height, width = history.color.shape[2:]

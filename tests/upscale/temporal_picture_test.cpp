@@ -149,6 +149,21 @@ TEST_P(TemporalPicture, ABadPixelLeavesNoTrace) {
     }
 }
 
+TEST_P(TemporalPicture, ABadPixelInTheFirstFrameLeavesNoHole) {
+    Projector projector{gpu, [](float x, float y, int frame) {
+                            return Surface{grey(frame == 0 && x >= 40 && x < 42 && y >= 30 && y < 32 ? NAN : 0.5f)};
+                        }};
+    const Pixels picture = projector.play();
+    EXPECT_LT(worst({}, [&](int x, int y) { return picture.at(x, y) - 0.5f; }), 0.002f);
+}
+
+TEST_P(TemporalPicture, FollowsAChangeOfHueAtOnce) {
+    Projector projector{
+        gpu, [](float, float, int frame) { return Surface{frame < 20 ? Rgba{1, 0, 0, 1} : Rgba{0, 0, 1, 1}}; }};
+    const Pixels picture = projector.play(21);
+    EXPECT_LT(worst({}, [&](int x, int y) { return picture.at(x, y); }), 0.02f);
+}
+
 TEST_P(TemporalPicture, BadDepthAndMotionStayFinite) {
     Projector projector{gpu, [](float x, float y, int frame) {
                             Surface surface = sliding_checker(0)(x, y, frame);

@@ -81,10 +81,14 @@ fn weigh_evidence(past: Past, now: Statistics) -> Evidence {
 
     let chroma = past.history.color.chroma;
     let old_chroma = 0.25 * vec2f((chroma[0] + chroma[1]) + (chroma[2] + chroma[3]));
-    let stray = max(vec3f(old_chroma, old_brightest) - highest, lowest - vec3f(old_chroma, old_darkest));
-    let verdict = judge(f32(past.memory.x), stray, range, abs(brightest), past.slip, params.ratio.x);
-
+    // Grey is always in range: a dark wire has none of the sky's colour, and is no ghost for that.
+    let distance = max(vec3f(old_chroma, old_brightest) - vec3f(max(highest.xy, vec2f(0.0)), highest.z),
+                       vec3f(min(lowest.xy, vec2f(0.0)), lowest.z) - vec3f(old_chroma, old_darkest));
     let residual = now.mean_residual;
+    let color_residual = abs(residual.x) + abs(residual.y);
+    let stray = Straying(distance, range, color_residual, abs(brightest));
+    let verdict = judge(f32(past.memory.x), stray, past.slip, params.ratio.x);
+
     let drifts = clamp(vec2f(residual.z, now.far_residual) * per_contrast, vec2f(-1.0), vec2f(1.0));
     let speed = length(past.motion);
     let off_screen = 1.0 - f32(past.on_screen.x) * f32(past.on_screen.w);
@@ -95,7 +99,7 @@ fn weigh_evidence(past: Past, now: Statistics) -> Evidence {
                                    lowest.z - old_darkest)),
         half4(vec4f(drifts, edge, saturate(0.05 * per_contrast))),
         half4(saturate(per_contrast * vec4f(abs(residual.z), now.residual_magnitude,
-                                            0.5 * abs(residual.z + now.far_residual), abs(residual.x) + abs(residual.y)))),
+                                            0.5 * abs(residual.z + now.far_residual), color_residual))),
         half4(vec4f(speed / (speed + 2.0), saturate(16.0 * speed), 2.0 * past.blur, params.inverse_ratio.x)),
         half4(vec4f(hidden, past.slip, residual.w, 4.0 / (4.0 + confidence.x + confidence.y))),
         half4(half(encode_doubt(verdict.doubt)), past.memory.yzw));

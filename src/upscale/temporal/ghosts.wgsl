@@ -17,10 +17,18 @@ struct Verdict {
     has_ghost_color: f32,
 }
 
-// `stray` is the distance from the samples' `range` in working colour, and `slip` is 0 to 1.
-fn judge(encoded_doubt: f32, stray: vec3f, range: vec3f, brightest: f32, slip: f32, ratio: f32) -> Verdict {
+// Of history, in working colour.
+struct Straying {
+    distance: vec3f,  // from the samples' range
+    range: vec3f,
+    color_residual: f32,  // the mean over the samples, of Co and Cg together
+    brightest: f32,
+}
+
+// `slip` is 0 to 1.
+fn judge(encoded_doubt: f32, stray: Straying, slip: f32, ratio: f32) -> Verdict {
     let before = mix(LEAST_DOUBT, MOST_DOUBT, encoded_doubt);
-    let excess = (stray - 0.25 * range) / (brightest + 0.1 * VISIBLE_CONTRAST);
+    let excess = (stray.distance - 0.25 * stray.range) / (stray.brightest + 0.1 * VISIBLE_CONTRAST);
     let color_excess = max(excess.x, excess.y) - 0.006;
     let added = min(max(1.25 * (excess.z - 0.02), 4.0 * color_excess), 1.0 + 3.0 * slip);
     let is_sliding = slip > 0.5;
@@ -29,6 +37,8 @@ fn judge(encoded_doubt: f32, stray: vec3f, range: vec3f, brightest: f32, slip: f
 
     // A line one output pixel wide is hit at least once in this many frames.
     let patience = min(1.5 * ratio, MOST_DOUBT - 1.0);
-    let has_slid = is_sliding || before < -0.5;
-    return Verdict(doubt, saturate((doubt - patience) / 0.75), select(0.0, saturate(20.0 * color_excess), has_slid));
+    // A thin feature cannot put most of the samples in the wrong colour.
+    let is_widespread = stray.color_residual > 0.7 * max(stray.distance.x, stray.distance.y) + 0.1 * stray.brightest;
+    let is_suspect = is_sliding || before < -0.5 || is_widespread;
+    return Verdict(doubt, saturate((doubt - patience) / 0.75), select(0.0, saturate(20.0 * color_excess), is_suspect));
 }

@@ -18,17 +18,21 @@ fn load_exposures() -> Exposures {
 }
 
 fn reexposed(texel: vec4f, change: f32) -> vec4f {
-    return vec4f(to_working(expose(from_working(texel.xyz, 1.0), change)), texel.w);
+    return vec4f(to_working(expose(from_working(texel.xyz, 1.0, BRIGHTEST), change)), texel.w);
+}
+
+fn to_output(texel: vec4f, scale: f32) -> vec3f {
+#if OUTPUT_FORMAT == rgba16float
+    return from_working(texel.xyz, scale, HALF_MAX);
+#else
+    return from_working(texel.xyz, scale, BRIGHTEST * scale);
+#endif
 }
 
 fn store(pixel: vec2i, kept: vec4f, shown: vec3f, alpha: half) {
     if any(pixel >= params.output_viewport.zw) { return; }
     textureStore(next_history, pixel, kept);
-#if OUTPUT_FORMAT == rgba16float
-    textureStore(output, params.output_viewport.xy + pixel, vec4f(min(shown, vec3f(HALF_MAX)), f32(alpha)));
-#else
     textureStore(output, params.output_viewport.xy + pixel, vec4f(shown, f32(alpha)));
-#endif
 #if ACCUMULATE_ALPHA
     textureStore(next_alpha_history, pixel, vec4f(f32(alpha)));
 #endif
@@ -64,8 +68,8 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(workgroup_id) group: 
     let shown = view_colors(pixel, slot, past, blended, exposures.wanted / exposures.current);
 #else
     let working = texels_of(blended.shown, blended.alpha);
-    let shown = mat4x3f(from_working(working[0].xyz, to_input), from_working(working[1].xyz, to_input),
-                        from_working(working[2].xyz, to_input), from_working(working[3].xyz, to_input));
+    let shown = mat4x3f(to_output(working[0], to_input), to_output(working[1], to_input),
+                        to_output(working[2], to_input), to_output(working[3], to_input));
 #endif
     var kept = texels_of(blended.history, blended.confidence);
     if exposures.next != exposures.current {

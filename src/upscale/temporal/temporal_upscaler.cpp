@@ -15,11 +15,10 @@ float radical_inverse(uint32_t index, uint32_t base) {
     return static_cast<float>(result);
 }
 
-/// Halton (2, 3), with eight samples per output pixel in each cycle.
-Jitter jitter_at(uint64_t frame, Size input, Size output) {
-    const auto phases = std::lround(8.0 * static_cast<double>(output.area()) / static_cast<double>(input.area()));
-    const auto index = static_cast<uint32_t>(frame % phases + 1);
-    return {radical_inverse(index, 2) - 0.5f, radical_inverse(index, 3) - 0.5f};
+/// Eight samples for each output pixel.
+uint32_t jitter_phases(Size input, Size output) {
+    return static_cast<uint32_t>(
+        std::lround(8.0 * static_cast<double>(output.area()) / static_cast<double>(input.area())));
 }
 
 TemporalUpscalerOptions completed(TemporalUpscalerOptions options) {
@@ -87,7 +86,7 @@ struct TemporalUpscaler::State {
     Exposure exposure;
     Size input;
     Jitter jitter;
-    uint64_t frames = 0;
+    uint32_t phase = 0;  // in the Halton sequence, from 1
     bool is_frame_open = false;
 };
 
@@ -100,7 +99,8 @@ TemporalUpscaler& TemporalUpscaler::operator=(TemporalUpscaler&&) noexcept = def
 Jitter TemporalUpscaler::begin_frame(Size input) {
     frame::check_input_size(input, state_->options.max_input);
     state_->input = input;
-    state_->jitter = jitter_at(state_->frames++, input, state_->options.output);
+    state_->phase = state_->phase < jitter_phases(input, state_->options.output) ? state_->phase + 1 : 1;
+    state_->jitter = {radical_inverse(state_->phase, 2) - 0.5f, radical_inverse(state_->phase, 3) - 0.5f};
     state_->is_frame_open = true;
     return state_->jitter;
 }
@@ -122,6 +122,7 @@ void TemporalUpscaler::encode(WGPUCommandEncoder encoder, const TemporalInputs& 
     const Jitter jitter = inputs.jitter.value_or(state.jitter);
     if (inputs.guides) {
         check_guides(inputs.guides->reprojection().frame(), state.input, jitter);
+        state.reprojection.reset_history();  // its camera is now out of date
     } else {
         state.reprojection.encode(encoder, inputs.geometry, jitter);
     }

@@ -64,15 +64,23 @@ fn load_more_reactivity(pixel: vec2i, exposed: vec3f, exposure: f32) -> f32 {
                params.guides_reactive.presence * sanitize_share(textureLoad(guides_reactive, pixel, 0).r));
 }
 
+fn load_neighbour(pixel: vec2i, exposure: f32) -> vec3f {
+    let beside = inside_input(vec2i(select(pixel.x - 1, 1, pixel.x == 0), pixel.y));
+    return to_working(expose(sanitize(textureLoad(color, params.color_viewport.xy + beside, 0).rgb), exposure));
+}
+
+// A NaN, infinite or clearly negative sample leaves no trace: history stands in for it or, with none, its neighbour.
 fn put(fetched: Fetched, exposure: f32) {
     let exposed = expose(fetched.texel.rgb, exposure);
     var reactivity = params.reactive.presence * sanitize_share(fetched.reactive);
-    if params.opaque.presence + params.guides_reactive.presence > 0.0 {
+    var stand_in = fetched.expected;
+    // One branch for all that the usual frame does not need.
+    if params.opaque.presence + params.guides_reactive.presence > 0.0 || params.has_history == 0u {
         reactivity = max(reactivity, load_more_reactivity(fetched.pixel, exposed, exposure));
+        if params.has_history == 0u { stand_in = load_neighbour(fetched.pixel, exposure); }
     }
-    // A NaN, infinite or clearly negative sample is taken to agree with history, so it leaves no trace.
     let is_usable = bitcast<u32>(dot(fetched.texel.rgb, vec3f(exposure)) + 0.1) < FLOAT_INFINITY_BITS;
-    let sample = select(vec4f(fetched.expected, 0.0), vec4f(to_working(exposed), reactivity), is_usable);
+    let sample = select(vec4f(stand_in, 0.0), vec4f(to_working(exposed), reactivity), is_usable);
     tile_samples[fetched.slot] = pack_half4(half4(vec4f(sample.xyz, sanitize_share(fetched.texel.a))));
     tile_residuals[fetched.slot] = pack_half4(half4(vec4f(sample.xyz - fetched.expected, sample.w)));
 }

@@ -25,6 +25,6 @@ fn view_colors(pixel: vec2i, slot: u32, past: Past, blended: Blended, exposure_c
         case 5u: { return grey(blended.stability); }
         case 6u: { return grey(blended.shading_change); }
         case 7u: { return grey(unpack_half4(tile_residuals[slot]).wwww); }
-        default: { return flat(from_working(vec3f(unpack_half4(tile_samples[slot]).xyz), exposure_change)); }
+        default: { return flat(from_working(vec3f(unpack_half4(tile_samples[slot]).xyz), exposure_change, HALF_MAX)); }
     }
 }

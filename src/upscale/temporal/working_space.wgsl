@@ -18,10 +18,10 @@ fn to_working(share: vec3f) -> vec3f {
     return color * (BRIGHTEST * inverseSqrt(1.0 + color.z * (BRIGHTEST / KNEE)));
 }
 
-// Exposed colour, times `scale`.
-fn from_working(working: vec3f, scale: f32) -> vec3f {
+// Exposed colour times `scale`, from 0 to `ceiling`.
+fn from_working(working: vec3f, scale: f32, ceiling: f32) -> vec3f {
     let excess = working.z * (0.5 / KNEE);
     let red_and_blue = working.z - working.y;
     let rgb = vec3f(red_and_blue + working.x, working.z + working.y, red_and_blue - working.x);
-    return max(rgb, vec3f(0.0)) * (scale * (excess + sqrt(1.0 + excess * excess)));
+    return ceiling * saturate(rgb * ((scale / ceiling) * (excess + sqrt(1.0 + excess * excess))));
 }
