@@ -182,10 +182,12 @@ class Evidence:
         stray = distance - 0.25 * (self.highest - self.lowest)
         excess = stray / (brightest[:, None] + 0.1 * VISIBLE_CONTRAST)
         color_excess = excess[:, 1:].amax(1) - 0.006
-        added = torch.minimum(torch.maximum(1.25 * (excess[:, 0] - 0.02), 4 * color_excess), 1 + 3 * self.slip)
+        strayed = torch.maximum(1.25 * (excess[:, 0] - 0.004), 4 * color_excess)
+        least = torch.minimum(0.1 + 0.8 * self.speed, torch.where(strayed < 0.1, 4.0, 1.0))
+        added = torch.maximum(torch.minimum(strayed, 1 + 3 * self.slip), least)
         before = LEAST_DOUBT + (MOST_DOUBT - LEAST_DOUBT) * self.memory[:, 0]
         settled = torch.where(self.slip > 0.5, LEAST_DOUBT, (before + 1).clamp(max=0))
-        doubt = torch.where(added > 0, before.clamp(min=0) + added, settled)
+        doubt = torch.where(strayed > 0, before.clamp(min=0) + added, settled)
         self.encoded_doubt = ((doubt - LEAST_DOUBT) / (MOST_DOUBT - LEAST_DOUBT)).clamp(0, 1)
         self.is_ghost = ((doubt - (1.5 / self.scale_x).clamp(max=MOST_DOUBT - 1)) / 0.75).clamp(0, 1)
         is_widespread = self.mean_residual[:, 1:].abs().sum(1) > 0.7 * distance[:, 1:].amax(1) + 0.1 * brightest

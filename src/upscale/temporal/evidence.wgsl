@@ -87,10 +87,10 @@ fn weigh_evidence(past: Past, now: Statistics) -> Evidence {
     let residual = now.mean_residual;
     let color_residual = abs(residual.x) + abs(residual.y);
     let stray = Straying(distance, range, color_residual, abs(brightest));
-    let verdict = judge(f32(past.memory.x), stray, past.slip, params.ratio.x);
+    let speed = length(past.motion);
+    let verdict = judge(f32(past.memory.x), stray, past.slip, speed, params.ratio.x);
 
     let drifts = clamp(vec2f(residual.z, now.far_residual) * per_contrast, vec2f(-1.0), vec2f(1.0));
-    let speed = length(past.motion);
     let off_screen = 1.0 - f32(past.on_screen.x) * f32(past.on_screen.w);
     let hidden = max(saturate(0.75 * past.occluder_speed - 0.1875), off_screen);
     let confidence = vec2f(past.history.confidence.xy + past.history.confidence.zw);

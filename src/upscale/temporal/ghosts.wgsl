@@ -25,15 +25,18 @@ struct Straying {
     brightest: f32,
 }
 
-// `slip` is 0 to 1.
-fn judge(encoded_doubt: f32, stray: Straying, slip: f32, ratio: f32) -> Verdict {
+// `slip` is 0 to 1, and `speed` in output pixels a frame.
+fn judge(encoded_doubt: f32, stray: Straying, slip: f32, speed: f32, ratio: f32) -> Verdict {
     let before = mix(LEAST_DOUBT, MOST_DOUBT, encoded_doubt);
     let excess = (stray.distance - 0.25 * stray.range) / (stray.brightest + 0.1 * VISIBLE_CONTRAST);
     let color_excess = max(excess.x, excess.y) - 0.006;
-    let added = min(max(1.25 * (excess.z - 0.02), 4.0 * color_excess), 1.0 + 3.0 * slip);
+    let strayed = max(1.25 * (excess.z - 0.004), 4.0 * color_excess);
+    // A trail is longer the faster the picture moves. A faint one may go at once, as little is lost if it was a wire.
+    let least = min(0.1 + 0.8 * speed, select(1.0, 4.0, strayed < 0.1));
+    let added = max(min(strayed, 1.0 + 3.0 * slip), least);
     let is_sliding = slip > 0.5;
     let settled = select(min(before + 1.0, 0.0), LEAST_DOUBT, is_sliding);
-    let doubt = select(settled, max(before, 0.0) + added, added > 0.0);
+    let doubt = select(settled, max(before, 0.0) + added, strayed > 0.0);
 
     // A line one output pixel wide is hit at least once in this many frames.
     let patience = min(1.5 * ratio, MOST_DOUBT - 1.0);
