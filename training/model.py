@@ -258,6 +258,7 @@ class Resolver(nn.Module):
         self.head, self.head_output = nn.Linear(8, 4, bias=False), nn.Linear(4, 4, bias=False)
         self.history_shape = nn.Parameter(torch.tensor([0.55, 0.08, 0.04]))
         self.register_buffer("memory_rates", torch.tensor([1, 0.5, 0.25, 0.125])[:, None, None])
+        self.register_buffer("first_choices", torch.tensor([0.25, 0.5, 0.5] + 9 * [0.0])[:, None, None], False)
         # It starts as a plain accumulator.
         with torch.no_grad():
             for layer in (self.first, self.second, self.head):
@@ -272,7 +273,8 @@ class Resolver(nn.Module):
         """The next history, and the picture."""
         e = Evidence(frame, history, self.history_shape)
         trunk = self.third(relu(self.second(relu(self.first(e.quad_features())))))
-        chosen = saturate(trunk[..., :12]).movedim(-1, 1)
+        exists = history.exists[:, None, None, None]
+        chosen = torch.lerp(self.first_choices, saturate(trunk[..., :12]).movedim(-1, 1), exists)
         narrowness, variance = 0.8 + 2.7 * chosen[:, 0], 0.15 + 0.2 * chosen[:, 1]
         spatial_weight, relight, crispen, deblur, back_project, chroma_clip = map(per_quad, chosen[:, 2:8].unbind(1))
 
@@ -302,7 +304,7 @@ class Resolver(nn.Module):
         suspicion = per_quad(torch.maximum(e.is_ghost, e.has_ghost_color))
         clip = torch.maximum(clip, is_ghost)
         keep = keep * e.on_screen * is_steady * per_quad((2 - e.occluder_speed / 1.5).clamp(0, 1))
-        weight = 2 * weight * trust * is_steady
+        weight = 2 * weight * (0.5 + (trust - 0.5) * exists[..., None, None]) * is_steady
         confidence = e.confidence * keep * retain + weight
         gain = weight / (confidence + 0.02 + spatial_weight)
         clipped = old + torch.cat([clip, *2 * [torch.maximum(clip, chroma_clip)]], 1) * stray

@@ -3,6 +3,8 @@
 #include "gpu/unfiltered.wgsl"
 #variant OUTPUT_FORMAT rgba16float rgba32float
 #variant ACCUMULATE_ALPHA
+// Without history there is nothing to decide. That shader is small, and shows a first picture sooner.
+#variant HAS_HISTORY
 
 // An optional input. One that is absent is bound to some other texture, and has a presence of 0.
 struct Source {
@@ -29,7 +31,6 @@ struct Params {
     tile_row_factor: u32,  // 65536 over the width, rounded up
     pre_exposure: f32,
     sharpness: f32,
-    has_history: u32,
     max_confidence: f32,
     view: u32,
     parity: u32,

@@ -64,7 +64,11 @@ fn blend(corner: vec2i, past: Past, current: Current, now: Statistics, evidence:
         mat4x4(current.weight, youth, past.history.confidence_detail * youth, current.residual.fourth),
         mat4x4(relative_size(current.nearest.color.luma - old.luma, scale), relative_size(residual.luma, scale),
                relative_size(stray.luma, scale), relative(residual.luma, scale) * relative(4.0 * detail.luma, scale)));
+#if HAS_HISTORY
     let pixels = choose_for_pixels(features, choices);
+#else
+    let pixels = PixelChoices(half4(0.0), half4(0.0), half4(0.0), half4(0.5));
+#endif
 
     // Whatever the network says, history is dropped where it cannot be right. A mask near 1 asks for the spatial
     // picture alone, which does not show the jitter.

@@ -23,8 +23,7 @@ fn within(position: f32, size: i32) -> vec2f {
 // `pixel` is the input pixel nearest to the quad's centre.
 fn load_past(corner: vec2i, pixel: vec2i, moved: Motion) -> Past {
     var past: Past;
-    if params.has_history == 0u { return past; }
-
+#if HAS_HISTORY
     let steps = motion_steps(moved.pixels);
     past.occluder_speed = occluder_speed(claims[claimed_cell(params.grid, pixel, steps)], steps);
     past.slip = f32(moved.slip) / 3.0;
@@ -37,6 +36,7 @@ fn load_past(corner: vec2i, pixel: vec2i, moved: Motion) -> Past {
     past.on_screen = half4(within(previous.x, size.x).xyxy * within(previous.y, size.y).xxyy);
     past.history = load_history(previous * params.output_texel, fraction);
     past.memory = half4(textureSampleLevel(memory, linear_clamp, (previous + 0.5) * params.memory_texel, 0.0));
+#endif
     return past;
 }
 

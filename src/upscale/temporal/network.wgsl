@@ -49,6 +49,14 @@ fn choose_for_quad(features: array<half4, 6>, one: half) -> QuadChoices {
                        dense_16(second, THIRD[4], one));
 }
 
+fn first_choices() -> QuadChoices {
+    var choices: QuadChoices;
+    choices.narrowness = 1.475;
+    choices.variance = 0.25;
+    choices.spatial_weight = 0.52;
+    return choices;
+}
+
 // Each holds the quad's four pixels.
 struct PixelChoices {
     keep: half4,    // history's share against the spatial picture

@@ -13,7 +13,7 @@ struct Exposures {
 fn load_exposures() -> Exposures {
     let given = sanitize(textureLoad(exposure, params.exposure.origin, 0).rgb).r;
     let wanted = select(params.pre_exposure, clamp(given, 1e-15, 1e15), given > 0.0);
-    let current = select(wanted, history_exposures[params.parity], params.has_history != 0u);
+    let current = select(wanted, history_exposures[params.parity], HAS_HISTORY);
     return Exposures(current, select(wanted, current, wanted < 2.0 * current && current < 2.0 * wanted), wanted);
 }
 
@@ -58,7 +58,11 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(workgroup_id) group: 
     workgroupBarrier();
     let statistics = load_statistics(slot);
     let evidence = weigh_evidence(past, statistics);
+#if HAS_HISTORY
     let choices = choose_for_quad(evidence.features, half(params.one));
+#else
+    let choices = first_choices();
+#endif
     // Nothing is shared here. It has the tile read again, which is faster than holding it in registers.
     workgroupBarrier();
     let current = filter_current(slot, offsets, choices);

@@ -38,7 +38,6 @@ struct Params {  // as in bindings.wgsl
     uint32_t tile_row_factor;
     float pre_exposure;
     float sharpness;
-    uint32_t has_history;
     float max_confidence;
     uint32_t view;
     uint32_t parity;
@@ -67,7 +66,6 @@ Resolver::Resolver(Context& context, const TemporalUpscalerOptions& options)
     : resolve_(context, "upscale/resolve", shaders::temporal_resolve),
       previous_(context, options),
       next_(context, options),
-      no_history_(gpu::create_texture(context, {"no history", {1, 1}, WGPUTextureFormat_RGBA16Float})),
       exposures_(gpu::create_buffer(context, "exposures", 2 * sizeof(float), WGPUBufferUsage_Storage)) {}
 
 void Resolver::encode(WGPUCommandEncoder encoder, const ResolveInputs& inputs, const TextureRef& output) {
@@ -96,7 +94,6 @@ void Resolver::encode(WGPUCommandEncoder encoder, const ResolveInputs& inputs, c
         .tile_row_factor = 65536 / tile.x + 1,
         .pre_exposure = host.pre_exposure,
         .sharpness = inputs.settings.sharpness,
-        .has_history = has_history,
         .max_confidence = inputs.settings.history_frames * inverse_ratio.x * inverse_ratio.y,
         .view = static_cast<uint32_t>(inputs.settings.view),
         .parity = parity_,
@@ -104,6 +101,7 @@ void Resolver::encode(WGPUCommandEncoder encoder, const ResolveInputs& inputs, c
     const auto or_color = [&](const TextureRef& texture) { return texture ? texture : host.color; };
     resolve_.dispatch(encoder, {.variant = {{"OUTPUT_FORMAT", gpu::format_info(output.format()).name},
                                             {"ACCUMULATE_ALPHA", next_.alpha.get() != nullptr},
+                                            {"HAS_HISTORY", has_history},
                                             {"DEBUG_VIEW", inputs.settings.view != UpscalerView::picture}},
                                 .params = params,
                                 .bindings = {{"color", host.color},
@@ -113,7 +111,7 @@ void Resolver::encode(WGPUCommandEncoder encoder, const ResolveInputs& inputs, c
                                              {"exposure", inputs.exposure},
                                              {"motion", inputs.reprojection.motion()},
                                              {"claims", inputs.reprojection.claims()},
-                                             {"history", has_history ? previous_.color : no_history_},
+                                             {"history", previous_.color},
                                              {"memory", previous_.memory},
                                              {"alpha_history", previous_.alpha},
                                              {"history_exposures", exposures_.get()},

@@ -35,7 +35,6 @@ private:
     gpu::Kernel resolve_;
     History previous_;
     History next_;
-    gpu::Texture no_history_;  // black, so that a reset leaves no trace
     gpu::Buffer exposures_;
     uint32_t parity_ = 0;
     bool has_history_ = false;

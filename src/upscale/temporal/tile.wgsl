@@ -45,9 +45,13 @@ fn fetch(origin: vec2i, index: u32) -> Fetched {
     let row = (inside * params.tile_row_factor) >> 16u;
     let column = inside - row * size.x;
     let pixel = inside_input(origin + vec2i(vec2u(column, row)));
+#if HAS_HISTORY
     let previous = vec2f(pixel) + (0.5 - params.jitter) + unpack_motion(textureLoad(motion, pixel, 0).r).pixels;
-    return Fetched(row * STRIDE + column, pixel, textureLoad(color, params.color_viewport.xy + pixel, 0),
-                   textureSampleLevel(history, linear_clamp, previous * params.input_texel, 0.0).xyz,
+    let expected = textureSampleLevel(history, linear_clamp, previous * params.input_texel, 0.0).xyz;
+#else
+    let expected = vec3f(0.0);
+#endif
+    return Fetched(row * STRIDE + column, pixel, textureLoad(color, params.color_viewport.xy + pixel, 0), expected,
                    textureLoad(reactive, params.reactive.origin + pixel, 0).r);
 }
 
@@ -73,12 +77,14 @@ fn load_neighbour(pixel: vec2i, exposure: f32) -> vec3f {
 fn put(fetched: Fetched, exposure: f32) {
     let exposed = expose(fetched.texel.rgb, exposure);
     var reactivity = params.reactive.presence * sanitize_share(fetched.reactive);
-    var stand_in = fetched.expected;
-    // One branch for all that the usual frame does not need.
-    if params.opaque.presence + params.guides_reactive.presence > 0.0 || params.has_history == 0u {
+    if params.opaque.presence + params.guides_reactive.presence > 0.0 {
         reactivity = max(reactivity, load_more_reactivity(fetched.pixel, exposed, exposure));
-        if params.has_history == 0u { stand_in = load_neighbour(fetched.pixel, exposure); }
     }
+#if HAS_HISTORY
+    let stand_in = fetched.expected;
+#else
+    let stand_in = load_neighbour(fetched.pixel, exposure);
+#endif
     let is_usable = bitcast<u32>(dot(fetched.texel.rgb, vec3f(exposure)) + 0.1) < FLOAT_INFINITY_BITS;
     let sample = select(vec4f(stand_in, 0.0), vec4f(to_working(exposed), reactivity), is_usable);
     tile_samples[fetched.slot] = pack_half4(half4(vec4f(sample.xyz, sanitize_share(fetched.texel.a))));
@@ -89,6 +95,7 @@ fn put(fetched: Fetched, exposure: f32) {
 fn load_tile(origin: vec2i, thread: u32, exposure: f32) {
     const THREADS = GROUP_SIZE.x * GROUP_SIZE.y;
     let count = params.tile_size.x * params.tile_size.y;
+#if HAS_HISTORY
     if count <= 2 * THREADS {
         let first = fetch(origin, thread);
         let second = fetch(origin, thread + THREADS);
@@ -104,6 +111,9 @@ fn load_tile(origin: vec2i, thread: u32, exposure: f32) {
         put(second, exposure);
         put(third, exposure);
     }
+#else
+    for (var index = thread; index < count; index += THREADS) { put(fetch(origin, index), exposure); }
+#endif
 }
 
 // 3x3 texels, each a column of its row's matrix.
