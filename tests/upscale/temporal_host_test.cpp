@@ -211,6 +211,24 @@ TEST_F(TemporalHost, DebugViewsShowTheirValuesAndLeaveHistoryAlone) {
     EXPECT_LT(largest_difference(projector.play(), played()), 0.01f);
 }
 
+TEST_F(TemporalHost, ViewsMarkThinFeaturesAndChangesOfLight) {
+    film = [](float x, float y, int frame) {
+        const float light = frame >= 30 && x > 64 ? 4 : 1;
+        return Surface{grey(light * (std::abs(x - 20 - 0.05f * y) < 0.5f ? 0.05f : 0.5f))};
+    };
+    const auto strongest = [&](UpscalerView view, Area area) {
+        Projector projector{gpu, film};
+        projector.upscaler.settings().view = view;
+        const Pixels shown = projector.play(31);
+        return worst(area, [&](int x, int y) { return shown.at(x, y); });
+    };
+    constexpr Area line{16, 0, 28, 64}, plain{36, 0, 56, 64}, relit{72, 0, 96, 64};
+    EXPECT_GT(strongest(UpscalerView::stability, line), 0.5f);
+    EXPECT_LT(strongest(UpscalerView::stability, plain), 0.1f);
+    EXPECT_GT(strongest(UpscalerView::shading_change, relit), 0.5f);
+    EXPECT_LT(strongest(UpscalerView::shading_change, plain), 0.2f);
+}
+
 TEST_F(TemporalHost, ShortHistoryForgetsSooner) {
     const auto error = [&](float history_frames) {
         Projector projector{gpu, sliding_checker(0)};
