@@ -42,6 +42,8 @@ add_subdirectory(src/unwrap)
 add_subdirectory(src/io)
 add_subdirectory(src/lighting)
 add_subdirectory(src/gpu_scene)
+add_subdirectory(src/trace)
+add_subdirectory(src/bake)
 add_subdirectory(src/render)
 
 # Programs

@@ -36,6 +36,8 @@ dependencies:
   - libwebp=1.6.0
   - draco=1.5.7
   - meshoptimizer=1.0.1
-  # Tests
+  # Tests, and their oracles
   - gtest=1.17.0
   - rapidcheck=2023.4.13
+  - embree=4.4.1
+  - openimagedenoise=2.5.1

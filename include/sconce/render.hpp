@@ -1,6 +1,7 @@
 // Draws a scene: prepass, shadows, forward shading, transparents, exposure, upscaling and tone mapping.
 #pragma once
 
+#include <sconce/environment.hpp>
 #include <sconce/gpu.hpp>
 #include <sconce/image.hpp>
 #include <sconce/temporal_upscaler.hpp>
@@ -13,21 +14,6 @@
 namespace sconce {
 
 struct Scene;
-
-/// Light from infinitely far away, which is also the background. With neither field it is the built-in sky, whose
-/// radiance is about 1, or in daylight proportion to the brightest directional light.
-struct Environment {
-    /// Equirectangular linear radiance: +y at the top, -z in the middle. Read only by the constructor. A sun in it
-    /// is found, and casts shadows.
-    const Image* image = nullptr;
-    std::optional<std::array<float, 3>> color;  ///< uniform radiance, when there is no image
-};
-
-/// A white directional light, added to the scene's own.
-struct Sun {
-    std::array<float, 3> direction{0, 1, 0};  ///< towards the sun, of any length
-    float lux = 1;
-};
 
 enum class Upscaler {
     temporal,  ///< jittered input straight to output size

@@ -4,7 +4,10 @@
 // finite.
 #pragma once
 
+#include <sconce/environment.hpp>
 #include <sconce/image.hpp>
+#include <sconce/probe_grid.hpp>
+#include <sconce/reflection_probes.hpp>
 
 #include <glm/ext/quaternion_double.hpp>
 #include <glm/ext/vector_uint4_sized.hpp>
@@ -50,6 +53,10 @@ struct Lightmap {
     float intensity = 1;
     /// One of Scene::images: the light's mean direction in the world is rgb * 2 - 1, shorter the more it is spread.
     std::optional<TextureSlot> direction;
+    /// For the back of a double-sided surface: images to read in place of those two, of the same sizes and at the same
+    /// coordinates. Without them both sides get the front's light.
+    std::optional<Index> back_image;
+    std::optional<Index> back_direction_image;
 };
 
 enum class AlphaMode { opaque, mask, blend };
@@ -187,7 +194,12 @@ struct AtlasBinding {
     bool operator==(const AtlasBinding&) const = default;
 };
 
-enum class LightMode { automatic, baked, indirect, realtime };
+enum class LightMode {
+    automatic,
+    baked,     ///< its direct and its bounced light are baked
+    indirect,  ///< only its bounced light is
+    realtime,  ///< none is
+};
 enum class MeshRole { automatic, lightmapped, occluder, dynamic };
 
 /// A node's `extras.sconce`.
@@ -195,6 +207,10 @@ struct NodeSettings {
     LightMode mode = LightMode::automatic;
     MeshRole role = MeshRole::automatic;
     float texel_scale = 1;  ///< multiplies lightmap texels per metre; above 0
+    /// A light's size, which softens its baked shadows: metres, or radians if it is directional.
+    std::optional<float> radius;
+    std::optional<ProbeGridSettings> probe_grid;
+    std::optional<ReflectionProbeSettings> reflection_probe;
 };
 
 struct Node {
@@ -213,7 +229,8 @@ struct Node {
     std::vector<std::optional<Lightmap>> lightmaps;  ///< empty, or by primitive; each replaces the material's
     std::vector<std::optional<AtlasBinding>> atlas;  ///< empty, or by primitive
     NodeSettings settings;
-    Index source = 0;  ///< its index in the glTF file
+    LightMode baked_mode = LightMode::automatic;  ///< how a bake took its light; `automatic` if none has
+    Index source = 0;                             ///< its index in the glTF file
 };
 
 // Animation
@@ -238,6 +255,15 @@ struct Animation {
     [[nodiscard]] double duration() const;
 };
 
+/// The light that a bake was given, which is then the scene's own.
+struct BakedLighting {
+    std::optional<Image> environment_image;  ///< with neither this nor a colour: the built-in sky
+    std::optional<std::array<float, 3>> environment_color;
+    std::optional<Sun> sun;
+    LightMode sun_mode = LightMode::indirect;
+    float light_scale = 1;  ///< multiplies each of Scene::lights
+};
+
 /// Meshes, their primitives, materials, lights and cameras keep the indices that they have in a glTF file.
 struct Scene {
     std::vector<Node> nodes;
@@ -250,6 +276,9 @@ struct Scene {
     std::vector<SceneCamera> cameras;
     std::vector<Animation> animations;
     uint32_t atlas_size = 0;  ///< the side of a lightmap page, in texels; 0 if there is no atlas
+    std::optional<BakedLighting> baked;
+    std::vector<ProbeGrid> probe_grids;
+    std::vector<ReflectionProbe> reflection_probes;
 };
 
 /// New vertices for a primitive's triangles, as unwrapping makes them.
@@ -282,6 +311,8 @@ Pose rest_pose(const Scene& scene);
 Pose pose_at(const Scene& scene, double seconds);
 /// For each node, whether it can move or deform: it or an ancestor is animated, or it has a skin.
 std::vector<bool> moving_nodes(const Scene& scene);
+/// For each node, its own role or else the one that suits it: `dynamic` if it moves or morphs, `lightmapped` if not.
+std::vector<MeshRole> mesh_roles(const Scene& scene);
 /// For each joint of `skin`, the matrix from the mesh's space to the world.
 std::vector<glm::dmat4> joint_matrices(const Skin& skin, const Pose& pose);
 

@@ -48,7 +48,9 @@ void Kernel::dispatch(WGPUCommandEncoder encoder, const Dispatch& call) {
     ComputePass scope{*context_, encoder, label_};
     Shared& shared = context_->shared();
     const ComputeProgram& chosen = program(call.variant);
-    WGPUBindGroup group = bind_groups_.get(*context_, chosen.compiled.groups.at(0), call.bindings);
+    bindings_.assign(call.bindings);
+    bindings_.insert(bindings_.end(), call.more_bindings.begin(), call.more_bindings.end());
+    WGPUBindGroup group = bind_groups_.get(*context_, chosen.compiled.groups.at(0), bindings_);
     const bool has_params = !call.params.empty();
     const uint32_t offset = has_params ? shared.uniforms.push(shared.queue, call.params) : 0;
 

@@ -37,6 +37,7 @@ struct Dispatch {
     std::initializer_list<Choice> variant;
     Bytes params;  ///< for the shader's uniform `params`
     std::initializer_list<Binding> bindings;
+    std::span<const Binding> more_bindings;  ///< those that a shared include declares
     Groups groups;
 };
 
@@ -77,6 +78,7 @@ private:
     const Shader* shader_;
     const char* entry_point_;
     std::string key_;
+    std::vector<Binding> bindings_;
     BindGroupCache bind_groups_;
 };
 

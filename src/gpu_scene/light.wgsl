@@ -8,7 +8,7 @@ struct Light {
     position: vec3f,
     inverse_range: f32,  // 0: unlimited
     intensity: vec3f,    // lux if directional, else candela
-    angular_radius: f32,  // radians, if directional
+    radius: f32,         // radians if directional, else metres
     axis: vec3f,         // where it shines
     flags: u32,
     cone_scale: f32,

@@ -32,7 +32,7 @@ LightRecord place(const Light& light, const glm::dmat4& world, glm::dvec3 origin
 
 LightRecord directional_light(glm::vec3 towards_light, glm::vec3 lux) {
     return {.intensity = lux,
-            .angular_radius = sun_angular_radius,
+            .radius = sun_angular_radius,
             .axis = -glm::normalize(glm::dvec3{towards_light}),
             .flags = LightRecord::directional};
 }
@@ -43,7 +43,9 @@ std::vector<LightRecord> posed_lights(const Scene& scene, const Pose& pose, glm:
         const Node& node = scene.nodes[index];
         if (!node.light) continue;
         LightRecord light = place(scene.lights[*node.light], pose.world[index], origin);
-        if (node.settings.mode == LightMode::baked) light.flags |= LightRecord::in_lightmap;
+        if (scene.baked) light.intensity *= scene.baked->light_scale;
+        if (node.settings.radius) light.radius = *node.settings.radius;
+        light.set_mode(node.baked_mode == LightMode::automatic ? node.settings.mode : node.baked_mode);
         if (luminance(light.intensity) > 0) lights.push_back(light);
     }
     return lights;

@@ -31,7 +31,7 @@ fn direct_light(in: Varyings, point: SurfacePoint, brdf: Brdf, normal_variance: 
             }
             let illuminance = incident.illuminance * visibility;
             // A half vector turns half as far as the direction to the light.
-            let source_variance = 0.25 * light.angular_radius * light.angular_radius;
+            let source_variance = select(0.0, 0.25 * light.radius * light.radius, (light.flags & LIGHT_DIRECTIONAL) != 0u);
             let reflected = evaluate_brdf(brdf, incident.direction, normal_variance + source_variance);
             let baked = lightmapped && (light.flags & LIGHT_IN_LIGHTMAP) != 0u;
             sum.diffuse += select(reflected.diffuse * illuminance, vec3f(0.0), baked);

@@ -148,6 +148,17 @@ std::vector<bool> moving_nodes(const Scene& scene) {
     return moves;
 }
 
+std::vector<MeshRole> mesh_roles(const Scene& scene) {
+    const std::vector<bool> moving = moving_nodes(scene);
+    std::vector<MeshRole> roles;
+    for (const Node& node : scene.nodes) {
+        const bool is_dynamic = moving[roles.size()] || !node.morph_weights.empty();
+        const MeshRole suited = is_dynamic ? MeshRole::dynamic : MeshRole::lightmapped;
+        roles.push_back(node.settings.role == MeshRole::automatic ? suited : node.settings.role);
+    }
+    return roles;
+}
+
 std::vector<glm::dmat4> joint_matrices(const Skin& skin, const Pose& pose) {
     std::vector<glm::dmat4> matrices(skin.joints.size());
     for (size_t i = 0; i < matrices.size(); ++i) {

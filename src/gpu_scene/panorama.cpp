@@ -1,4 +1,4 @@
-#include "render/panorama.hpp"
+#include "gpu_scene/panorama.hpp"
 
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <numbers>
 
-namespace sconce::render {
+namespace sconce::gpu_scene {
 namespace {
 
 constexpr double pi = std::numbers::pi;
@@ -85,7 +85,7 @@ Image built_in_sky(float brightness, glm::vec3 towards_sun) {
 
 float mean_luminance(const Image& panorama) { return total_light(panorama) / (4 * pi); }
 
-std::optional<gpu_scene::LightRecord> extract_sun(Image& panorama) {
+std::optional<LightRecord> extract_sun(Image& panorama) {
     constexpr double ceiling_over_mean = 16;
     constexpr double min_share = 0.1;
     const double total = total_light(panorama);
@@ -99,12 +99,12 @@ std::optional<gpu_scene::LightRecord> extract_sun(Image& panorama) {
     }
 
     for (glm::vec4* pixel : glare.pixels) *pixel *= ceiling / luminance(*pixel);
-    gpu_scene::LightRecord sun = gpu_scene::directional_light(glm::normalize(glare.direction), glare.lux);
+    LightRecord sun = directional_light(glm::normalize(glare.direction), glare.lux);
     // The mean of the unit vectors in a disc of radius r is 1 - r^2 / 4 long.
     const double shortening = std::max(1 - glm::length(glare.direction) / luminance(glare.lux), 0.0);
-    sun.angular_radius = std::max(sun.angular_radius, float(2 * std::sqrt(shortening)));
-    sun.flags |= gpu_scene::LightRecord::in_lightmap;
+    sun.radius = std::max(sun.radius, float(2 * std::sqrt(shortening)));
+    sun.flags |= LightRecord::in_lightmap;
     return sun;
 }
 
-}  // namespace sconce::render
+}  // namespace sconce::gpu_scene

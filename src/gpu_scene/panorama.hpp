@@ -3,7 +3,7 @@
 
 #include "gpu_scene/lights.hpp"
 
-namespace sconce::render {
+namespace sconce::gpu_scene {
 
 /// A hazy day above warm grey ground. It has no sun, but a wide glow around that unit direction, which gives shape to
 /// what it lights. The upper half's mean radiance is about `brightness`.
@@ -14,6 +14,6 @@ float mean_luminance(const Image& panorama);
 
 /// If one small source gives much of the panorama's light, takes it out and returns it as a directional light, which
 /// casts shadows and leaves no sparkles in the filtered environment. Together they give the light that it gave.
-std::optional<gpu_scene::LightRecord> extract_sun(Image& panorama);
+std::optional<LightRecord> extract_sun(Image& panorama);
 
-}  // namespace sconce::render
+}  // namespace sconce::gpu_scene

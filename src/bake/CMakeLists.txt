@@ -1,0 +1,1 @@
+sconce_add_layer(bake PUBLIC sconce::trace sconce::unwrap)
