@@ -1,5 +1,6 @@
 #include <sconce/viewpoint.hpp>
 
+#include "scene/parts.hpp"
 #include "scene/viewpoint/inside.hpp"
 
 #include <glm/geometric.hpp>
@@ -14,60 +15,6 @@ namespace {
 constexpr size_t triangle_budget = 4'000'000;  // more would not change the voxels
 constexpr float framing_fov = 0.6f;
 constexpr double framing_margin = 1.08;
-
-/// One primitive in the world. A deformed or instanced mesh is one part without a primitive.
-struct Part {
-    Bounds bounds;
-    const Primitive* primitive = nullptr;
-    size_t node = 0;
-
-    [[nodiscard]] double span() const { return glm::length(bounds.extent()); }
-};
-
-/// The largest come first.
-std::vector<Part> parts_of(const Scene& scene, const Pose& pose) {
-    std::vector<std::vector<Bounds>> local(scene.meshes.size());
-    for (size_t i = 0; i < local.size(); ++i) {
-        for (const Primitive& primitive : scene.meshes[i].primitives) local[i].push_back(bounds(primitive));
-    }
-    const std::vector<Bounds> whole = node_bounds(scene, pose);
-    std::vector<Part> parts;
-    for (size_t i = 0; i < scene.nodes.size(); ++i) {
-        const Node& node = scene.nodes[i];
-        if (!node.mesh) continue;
-        if (node.skin || !node.instances.empty() || !node.morph_weights.empty()) {
-            parts.push_back({whole[i]});
-            continue;
-        }
-        for (size_t p = 0; p < local[*node.mesh].size(); ++p)
-            parts.push_back(
-                {local[*node.mesh][p].transformed(pose.world[i]), &scene.meshes[*node.mesh].primitives[p], i});
-    }
-    std::erase_if(parts, [](const Part& part) { return part.bounds.empty() || !std::isfinite(part.span()); });
-    std::ranges::stable_sort(parts, std::greater{}, &Part::span);
-    return parts;
-}
-
-/// A ground plane under `subject`, or a dome far around it.
-bool is_backdrop(const Part& part, const Bounds& subject) {
-    const double ratio = part.span() / glm::length(subject.extent());
-    const bool ground = part.bounds.extent().y < 0.05 * part.span() && part.bounds.max.y <= subject.center().y;
-    const glm::dvec3 middle = subject.center();
-    const bool around = glm::clamp(middle, part.bounds.min, part.bounds.max) == middle;
-    return std::isfinite(ratio) && ((ground && ratio > 1.5) || (around && ratio > 4));
-}
-
-/// `parts` without as many of the largest as are all backdrops to the rest.
-std::span<const Part> without_backdrops(std::span<const Part> parts) {
-    constexpr size_t most_backdrops = 8;
-    Bounds rest;
-    for (size_t first = parts.size(); first-- > 1;) {
-        rest.add(parts[first].bounds);
-        const auto behind = [&](const Part& part) { return is_backdrop(part, rest); };
-        if (first <= most_backdrops && std::ranges::all_of(parts.first(first), behind)) return parts.subspan(first);
-    }
-    return parts;
-}
 
 Voxels voxelize(const Scene& scene, const Pose& pose, std::span<const Part> parts, const Bounds& box) {
     size_t triangles = 0;
