@@ -68,6 +68,9 @@ struct ImageOptions {
     /// UltraHDR's picture for displays without HDR, as sRGB codes of the same size. Without it, the image is clipped.
     const ByteImage* ordinary = nullptr;
     Channels channels = Channels::color;  ///< EXR only
+    /// For UltraHDR, JPEG XL and EXR, in place of all the above: a small file whose relative error is the same at every
+    /// brightness, as baked light needs. Alpha says how much a pixel matters, and is not stored.
+    bool as_lightmap = false;
 };
 
 /// Writes linear pixels in the format that the extension names. EXR (ZIP scanlines) and Radiance are linear and never
@@ -90,6 +93,13 @@ struct SceneOptions {
     bool complete_vertices = true;
 };
 
+struct StoreOptions {
+    /// Of lightmaps and other baked images: `jpeg`, which is UltraHDR, `jpeg_xl` or `exr`.
+    ImageFormat format = ImageFormat::jpeg;
+    /// Without it, probes are stored as placements, and a program captures them after it loads the file.
+    bool probe_data = true;
+};
+
 namespace gltf {
 struct Asset;
 }
@@ -99,6 +109,8 @@ class Document {
 public:
     /// Throws if the file requires an extension that Sconce does not know.
     explicit Document(const std::filesystem::path& path, const OpenOptions& options = {});
+    /// A new file that holds `scene`, without its baked light. Its meshes, nodes and so on keep their indices.
+    explicit Document(const Scene& scene);
     ~Document();
     Document(Document&&) noexcept;
     Document& operator=(Document&&) noexcept;
@@ -115,6 +127,11 @@ public:
     void set_atlas(const Scene& scene);
     /// Removes KHR_lightmap and MOZ_lightmap, and the textures that only they used.
     void remove_lightmaps();
+    /// Replaces all baked light with that of `scene`, which came from this file and through a bake: pass a BakeResult's
+    /// `scene` and `atlas.changes`. If it throws, nothing has changed.
+    void store_bake(const Scene& scene, std::span<const MeshChange> changes, const StoreOptions& options = {});
+    /// Writes each lightmap page as a file in `folder`, with lightmaps.json as their index, and returns the files.
+    std::vector<std::filesystem::path> save_lightmaps(const std::filesystem::path& folder) const;
 
     /// Writes one .glb, or a .gltf with its buffer and images beside it, and returns the files written. Of existing
     /// files it replaces only `path`, which may be the one that was opened, and the side files of that one.

@@ -45,14 +45,26 @@ bool Asset::is_required(std::string_view extension) const {
 
 bool is_known_extension(std::string_view name) {
     static constexpr std::string_view known[] = {
-        atlas_extension,         draco_extension,          instancing_extension,
-        meshopt_extensions[0],   meshopt_extensions[1],    "EXT_texture_webp",
-        "KHR_lightmap",          "KHR_lights_punctual",    "KHR_materials_emissive_strength",
-        "KHR_materials_ior",     "KHR_materials_specular", "KHR_materials_transmission",
-        "KHR_materials_unlit",   "KHR_mesh_quantization",  "KHR_texture_basisu",
-        "KHR_texture_transform", "MOZ_lightmap",
+        atlas_extension,
+        draco_extension,
+        instancing_extension,
+        meshopt_extensions[0],
+        meshopt_extensions[1],
+        "EXT_texture_webp",
+        "KHR_lights_punctual",
+        "KHR_materials_emissive_strength",
+        "KHR_materials_ior",
+        "KHR_materials_specular",
+        "KHR_materials_transmission",
+        "KHR_materials_unlit",
+        "KHR_mesh_quantization",
+        "KHR_texture_basisu",
+        "KHR_texture_transform",
+        "MOZ_lightmap",
     };
-    return std::ranges::find(known, name) != std::end(known);
+    return std::ranges::count(known, name) + std::ranges::count(lighting_extensions, name) +
+               std::ranges::count(hdr_texture_extensions, name, &HdrTextureExtension::name) >
+           0;
 }
 
 void for_each_member(Json& json, std::string_view key, const std::function<void(Json&)>& visit) {

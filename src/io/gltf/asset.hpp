@@ -13,9 +13,26 @@ using io::Field;
 using io::Json;
 
 inline constexpr const char* atlas_extension = "SCONCE_atlas";
+inline constexpr const char* bake_extension = "SCONCE_bake";
+inline constexpr const char* probe_grids_extension = "SCONCE_probe_grids";
+inline constexpr const char* reflection_probes_extension = "SCONCE_reflection_probes";
+inline constexpr const char* lightmap_extension = "KHR_lightmap";
 inline constexpr const char* draco_extension = "KHR_draco_mesh_compression";
 inline constexpr const char* instancing_extension = "EXT_mesh_gpu_instancing";
 inline constexpr const char* meshopt_extensions[] = {"EXT_meshopt_compression", "KHR_meshopt_compression"};
+
+/// Those that a bake writes. In them, each "index" is that of a texture.
+inline constexpr const char* lighting_extensions[] = {lightmap_extension, bake_extension, probe_grids_extension,
+                                                      reflection_probes_extension};
+
+/// A texture extension whose "source" is an HDR image.
+struct HdrTextureExtension {
+    ImageFormat format;
+    const char* name;
+};
+inline constexpr HdrTextureExtension hdr_texture_extensions[] = {{ImageFormat::jpeg, "SCONCE_texture_ultrahdr"},
+                                                                 {ImageFormat::jpeg_xl, "SCONCE_texture_jxl"},
+                                                                 {ImageFormat::exr, "SCONCE_texture_exr"}};
 
 inline constexpr size_t max_texcoord_sets = 32;
 

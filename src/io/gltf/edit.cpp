@@ -6,16 +6,12 @@
 #include <ranges>
 
 #include "io/gltf/meshopt.hpp"
+#include "io/images/codecs.hpp"
 
 namespace sconce::gltf {
 namespace {
 
 using Visitor = std::function<void(Json&)>;
-
-Index append(Json& list, Json item) {
-    list.push_back(std::move(item));
-    return list.size() - 1;
-}
 
 /// Gives the bytes a buffer of their own. Saving joins all buffers.
 Json add_range(Asset& asset, ByteSpan bytes) {
@@ -97,6 +93,11 @@ void for_each_view_reference(Json& root, const Visitor& visit) { for_each_member
 
 void for_each_texture_reference(Json& root, const Visitor& visit) {
     if (root.contains("materials")) for_each_member(root["materials"], "index", visit);
+    const auto search = [&](Json& extension) { for_each_member(extension, "index", visit); };
+    for (const std::string_view name : lighting_extensions) {
+        visit_path(root, {{"extensions", name}}, search);
+        visit_path(root, {{"nodes", "*", "extensions", name}}, search);
+    }
 }
 
 void for_each_image_reference(Json& root, const Visitor& visit) {
@@ -137,6 +138,29 @@ void forget_contents(Json& accessor) {
 }
 
 }  // namespace
+
+Index append(Json& list, Json item) {
+    list.push_back(std::move(item));
+    return list.size() - 1;
+}
+
+std::set<Index> references(const Asset& asset, Json& json, const char* key, const char* list) {
+    std::set<Index> found;
+    for_each_member(json, key, [&](const Json& index) {
+        if (index.is_number_integer() && index >= 0 && index < asset.root()[list].size())
+            found.insert(index.get<Index>());
+    });
+    return found;
+}
+
+Index add_image(Asset& asset, Bytes file, const std::string& name) {
+    Json image{{"mimeType", io::file_type_of(file).value().media_type}};
+    if (!name.empty()) image["name"] = name;
+    // Without a name for its file, saving embeds it or numbers it.
+    image["uri"] = "data:";
+    asset.images.push_back(asset.keep(std::move(file)));
+    return append((*asset.json)["images"], std::move(image));
+}
 
 Index add_view(Asset& asset, ByteSpan bytes) {
     Json view = add_range(asset, bytes);
@@ -194,11 +218,7 @@ void remove_unused_textures(Asset& asset, const std::set<Index>& textures) {
     // What the given items of one list refer to in another.
     const auto referred_to = [&](const char* list, const std::set<Index>& items, const char* key, const char* other) {
         std::set<Index> found;
-        for (const Index item : items) {
-            for_each_member(root[list][item], key, [&](const Json& index) {
-                if (index.is_number_unsigned() && index < asset.root()[other].size()) found.insert(index.get<Index>());
-            });
-        }
+        for (const Index item : items) found.merge(references(asset, root[list][item], key, other));
         return found;
     };
     const std::set<Index> dead_textures = texture_list.unused(root, textures);
@@ -209,6 +229,11 @@ void remove_unused_textures(Asset& asset, const std::set<Index>& textures) {
     image_list.erase(root, dead_images);
     for (const Index image : std::views::reverse(dead_images)) asset.images.erase(asset.images.begin() + image);
     remove_unused(asset, {}, views);
+}
+
+void declare_extension(Asset& asset, const char* name) {
+    Json& used = (*asset.json)["extensionsUsed"];
+    if (std::find(used.begin(), used.end(), name) == used.end()) used.push_back(name);
 }
 
 std::vector<Json> remove_extension(Asset& asset, const char* name) {

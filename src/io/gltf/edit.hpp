@@ -14,6 +14,13 @@ struct Storage {
     const char* meshopt = nullptr;  ///< the extension to compress with, for vertices and the indices of triangles
 };
 
+/// Returns the item's index.
+Index append(Json& list, Json item);
+/// The items of the document's `list` that members of `json` named `key` refer to, at any depth.
+std::set<Index> references(const Asset& asset, Json& json, const char* key, const char* list);
+
+/// `name` may be empty.
+Index add_image(Asset& asset, Bytes file, const std::string& name);
 /// `bytes` must live as long as the asset: see Asset::keep.
 Index add_view(Asset& asset, ByteSpan bytes);
 /// `array` must have no gaps but the padding of its elements. `model` gives the name and extras, and says by having
@@ -27,6 +34,8 @@ bool can_renumber(const Asset& asset);
 void remove_unused(Asset& asset, const std::set<Index>& accessors, std::set<Index> views);
 /// Likewise for textures and their images. Where they cannot be renumbered, they stay.
 void remove_unused_textures(Asset& asset, const std::set<Index>& textures);
+/// Lists it in "extensionsUsed", once.
+void declare_extension(Asset& asset, const char* name);
 /// Takes an extension off the root, the nodes, the materials and the file's lists. Returns the objects that it had.
 std::vector<Json> remove_extension(Asset& asset, const char* name);
 

@@ -1,5 +1,8 @@
 #include "io/gltf/load.hpp"
 
+#include "io/gltf/probe_grids.hpp"
+#include "io/gltf/reflection_probes.hpp"
+
 namespace sconce::gltf {
 
 Scene load(const Asset& asset, const SceneOptions& options) {
@@ -14,6 +17,8 @@ Scene load(const Asset& asset, const SceneOptions& options) {
     load_atlas(asset.root(), scene);
     load_animations(reader, node_places, scene);
     textures.finish(scene, options.images);
+    load_probe_grids(asset, options, scene);
+    load_reflection_probes(asset, options, scene);
     return scene;
 }
 

@@ -32,6 +32,8 @@ private:
     Places lightmaps_;
 };
 
+/// A number that is 0 or more.
+float read_amount(const Field& field, std::optional<double> fallback = {});
 /// Scale, then rotation in radians, then offset, as in KHR_texture_transform.
 glm::mat3x2 uv_transform(glm::vec2 offset, float rotation, glm::vec2 scale);
 

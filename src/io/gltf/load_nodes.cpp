@@ -4,6 +4,8 @@
 #include <cmath>
 
 #include "io/gltf/load.hpp"
+#include "io/gltf/probe_grids.hpp"
+#include "io/gltf/reflection_probes.hpp"
 
 namespace sconce::gltf {
 namespace {
@@ -79,7 +81,10 @@ NodeSettings read_settings(const Field& extras) {
                                                     {"lightmapped", MeshRole::lightmapped},
                                                     {"occluder", MeshRole::occluder},
                                                     {"dynamic", MeshRole::dynamic}}),
-            .texel_scale = static_cast<float>(field["texelScale"].positive(1))};
+            .texel_scale = static_cast<float>(field["texelScale"].positive(1)),
+            .radius = field["radius"] ? std::optional{read_amount(field["radius"])} : std::nullopt,
+            .probe_grid = read_probe_grid_settings(field),
+            .reflection_probe = read_reflection_probe_settings(field)};
 }
 
 std::vector<Instance> read_instances(const ArrayReader& reader, const Field& attributes) {

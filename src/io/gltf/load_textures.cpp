@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "io/gltf/load.hpp"
+#include "io/gltf/stored.hpp"
 #include "io/gltf/uri.hpp"
 #include "io/images/codecs.hpp"
 
@@ -46,26 +47,13 @@ Sampler read_sampler(const Field& field) {
 
 /// KTX2 comes last, as Sconce cannot decode it.
 Field source_of(const Field& texture) {
+    if (const Field hdr = hdr_source_of(texture)) return hdr;
     if (const Field webp = texture.extension("EXT_texture_webp")["source"]) return webp;
     return texture["source"] ? texture["source"] : texture.extension("KHR_texture_basisu")["source"];
 }
 
-float read_intensity(const Field& field) {
-    if (field.number(1) < 0) field.fail("must not be negative");
-    return field.number(1);
-}
-
 /// Some exporters divide bright lightmaps by alpha to fit 8 bits, and say so in the image's extras.
 bool is_rgbd(const Field& image) { return image["extras"].is_object() && image["extras"]["format"].is("RGBD"); }
-
-Image decode_lightmap(ByteSpan bytes, Encoding encoding, bool rgbd) {
-    Image image = io::decode_image(bytes, encoding).image;
-    for (glm::vec4& texel : image.pixels) {
-        const glm::vec3 color = glm::vec3{texel} / (rgbd && texel.a > 0 ? texel.a : 1);
-        texel = {std::isfinite(color.r + color.g + color.b) ? glm::max(color, 0.0f) : glm::vec3{0}, 1};
-    }
-    return image;
-}
 
 struct Decoding {
     Field image;
@@ -100,6 +88,11 @@ void run_all(std::vector<Decoding> decodings) {
 
 }  // namespace
 
+float read_amount(const Field& field, std::optional<double> fallback) {
+    if (field.number(fallback) < 0) field.fail("must not be negative");
+    return field.number(fallback);
+}
+
 glm::mat3x2 uv_transform(glm::vec2 offset, float rotation, glm::vec2 scale) {
     const float cosine = std::cos(rotation);
     const float sine = std::sin(rotation);
@@ -133,13 +126,13 @@ std::optional<Lightmap> Textures::lightmap(const Field& binding) {
         binding["encoding"].choice<Encoding>({{"linear", Encoding::linear}, {"srgb", Encoding::srgb}});
     const auto texture = slot(binding["lightmapTexture"], lightmaps_, encoding);
     if (!texture) return std::nullopt;
-    return Lightmap{*texture, read_intensity(binding["intensity"]), slot(binding["directionTexture"])};
+    return Lightmap{*texture, read_amount(binding["intensity"], 1), slot(binding["directionTexture"])};
 }
 
 std::optional<Lightmap> Textures::moz_lightmap(const Field& extension) {
     const auto texture = slot(extension, lightmaps_, Encoding::srgb, 1);
     if (!texture) return std::nullopt;
-    return Lightmap{*texture, read_intensity(extension["intensity"])};
+    return Lightmap{*texture, read_amount(extension["intensity"], 1)};
 }
 
 void Textures::finish(Scene& scene, bool decode) const {
@@ -156,7 +149,7 @@ void Textures::finish(Scene& scene, bool decode) const {
     for (const auto& [source, place] : lightmaps_) {
         decodings.push_back({images.at(source.first), asset_.image(source.first), [&](ByteSpan bytes) {
                                  scene.lightmap_images[place] =
-                                     decode_lightmap(bytes, source.second, is_rgbd(images.at(source.first)));
+                                     decode_light(bytes, source.second, is_rgbd(images.at(source.first)));
                              }});
     }
     run_all(std::move(decodings));

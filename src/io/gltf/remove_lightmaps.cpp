@@ -1,20 +1,12 @@
 #include <nlohmann/json.hpp>
 
 #include "io/gltf/edit.hpp"
+#include "io/gltf/stored.hpp"
 
 namespace sconce::gltf {
 
 void remove_lightmaps(Asset& asset) {
-    const auto collect = [&](const char* list, const Json& index, std::set<Index>& indices) {
-        if (index.is_number_unsigned() && index < asset.root()[list].size()) indices.insert(index.get<Index>());
-    };
-    std::set<Index> textures;
-    for (const char* name : {"KHR_lightmap", "MOZ_lightmap"}) {
-        for (Json& object : remove_extension(asset, name)) {
-            for_each_member(object, "index", [&](const Json& index) { collect("textures", index, textures); });
-        }
-    }
-    remove_unused_textures(asset, textures);
+    for (const char* name : {lightmap_extension, "MOZ_lightmap"}) remove_with_contents(asset, name);
 
     std::set<Index> accessors;
     for_each_member(*asset.json, instancing_extension, [&](Json& instancing) {
@@ -23,7 +15,7 @@ void remove_lightmaps(Asset& asset) {
         for (const char* name : {"_LIGHTMAP_OFFSET", "_LIGHTMAP_SCALE", "_LIGHTMAP_ROTATION", "_LIGHTMAP_INTENSITY"}) {
             // The last attribute stays, as it says how many instances there are.
             if (!attributes.contains(name) || attributes.size() == 1) continue;
-            collect("accessors", attributes[name], accessors);
+            accessors.merge(references(asset, attributes, name, "accessors"));
             attributes.erase(name);
         }
     });

@@ -12,28 +12,8 @@ namespace fs = std::filesystem;
 
 namespace {
 
-struct FileType {
-    std::string media_type;
-    std::string extension;
-};
-
-/// Nothing for a format that only some unknown extension knows.
-std::optional<FileType> type_of(ByteSpan image) {
-    static const std::map<ImageFormat, FileType> types{
-        {ImageFormat::png, {"image/png", ".png"}},
-        {ImageFormat::jpeg, {"image/jpeg", ".jpg"}},
-        {ImageFormat::webp, {"image/webp", ".webp"}},
-        {ImageFormat::exr, {"image/x-exr", ".exr"}},
-        {ImageFormat::radiance, {"image/vnd.radiance", ".hdr"}},
-        {ImageFormat::jpeg_xl, {"image/jxl", ".jxl"}},
-    };
-    if (io::is_ktx2(image)) return FileType{"image/ktx2", ".ktx2"};
-    const auto format = io::detect_image_format(image);
-    return format ? std::optional{types.at(*format)} : std::nullopt;
-}
-
 std::string media_type_of(ByteSpan image, std::string_view uri) {
-    if (const auto type = type_of(image)) return type->media_type;
+    if (const auto type = io::file_type_of(image)) return type->media_type;
     if (is_data_uri(uri)) return std::string{data_uri_type(uri)};
     const std::string extension = io::lowercase_extension(uri);
     return extension.empty() ? "application/octet-stream" : "image/" + extension.substr(1);
@@ -62,7 +42,7 @@ void extract_images(Asset& asset, SideFiles& side_files) {
     for (size_t i = 0; i < asset.images.size(); ++i) {
         const Field field = asset.root()["images"].at(i);
         const ByteSpan bytes = asset.image(i);
-        const auto type = type_of(bytes);
+        const auto type = io::file_type_of(bytes);
         const fs::path name = uri_to_path(field["uri"].text("")).value_or("");
         if (!type && name.empty()) continue;
         if (!field["uri"]) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <map>
 
 namespace sconce {
 namespace io {
@@ -69,6 +70,20 @@ std::optional<ImageFormat> detect_image_format(ByteSpan bytes) {
 }
 
 bool is_ktx2(ByteSpan bytes) { return as_text(bytes).starts_with("\xabKTX 20"); }
+
+std::optional<FileType> file_type_of(ByteSpan image) {
+    static const std::map<ImageFormat, FileType> types{
+        {ImageFormat::png, {"image/png", ".png"}},
+        {ImageFormat::jpeg, {"image/jpeg", ".jpg"}},
+        {ImageFormat::webp, {"image/webp", ".webp"}},
+        {ImageFormat::exr, {"image/x-exr", ".exr"}},
+        {ImageFormat::radiance, {"image/vnd.radiance", ".hdr"}},
+        {ImageFormat::jpeg_xl, {"image/jxl", ".jxl"}},
+    };
+    if (is_ktx2(image)) return FileType{"image/ktx2", ".ktx2"};
+    const auto format = detect_image_format(image);
+    return format ? std::optional{types.at(*format)} : std::nullopt;
+}
 
 Size measure_image(ByteSpan bytes) {
     const ImageFormat format = required_format(bytes);

@@ -17,9 +17,16 @@ struct DecodedImage {
     std::optional<ByteImage> ordinary;
 };
 
+struct FileType {
+    std::string media_type;
+    std::string extension;  ///< with its dot
+};
+
 /// By the first bytes.
 std::optional<ImageFormat> detect_image_format(ByteSpan bytes);
 bool is_ktx2(ByteSpan bytes);
+/// Of the formats above and KTX2.
+std::optional<FileType> file_type_of(ByteSpan image);
 /// From the header alone.
 Size measure_image(ByteSpan bytes);
 /// For textures: 8-bit codes come straight from the file, and a JPEG's gain map and orientation are ignored.
