@@ -11,15 +11,14 @@ namespace {
 
 constexpr size_t page_bytes = 128 << 20;
 
-/// For `from_octahedral` in packing.wgsl.
+}  // namespace
+
 uint32_t pack_direction(glm::vec3 direction) {
     const float size = std::abs(direction.x) + std::abs(direction.y) + std::abs(direction.z);
     const glm::vec2 p = size > 0 ? glm::vec2{direction} / size : glm::vec2{0};
     const glm::vec2 folded{std::copysign(1 - std::abs(p.y), p.x), std::copysign(1 - std::abs(p.x), p.y)};
     return glm::packSnorm2x16(direction.z < 0 ? folded : p);
 }
-
-}  // namespace
 
 std::vector<Vertex> pack_vertices(const Primitive& primitive, std::span<const uint32_t> texcoords,
                                   uint32_t lightmap_texcoord) {

@@ -18,6 +18,9 @@ struct Vertex {
 };
 static_assert(sizeof(Vertex) == 48);
 
+/// As snorm16x2, for `from_octahedral` in packing.wgsl.
+uint32_t pack_direction(glm::vec3 direction);
+
 /// `texcoords` are the sets for `Vertex::uvs`. A set that the primitive lacks reads (0, 0).
 std::vector<Vertex> pack_vertices(const Primitive& primitive, std::span<const uint32_t> texcoords,
                                   uint32_t lightmap_texcoord);

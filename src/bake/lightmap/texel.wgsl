@@ -1,7 +1,7 @@
 // A lightmap texel's place on a surface, and what the solver has found there.
 #include "shading/packing.wgsl"
 
-const TEXEL_WHOLE = 0x10000u;  // the surface fills its square
+const TEXEL_WHOLE = 0x10000u;  // one plane fills its square
 const TEXEL_BACK = 0x20000u;   // on the back of a double-sided surface
 
 // Texel in texels.hpp. Both normals are snorm16x2, octahedral, and on the side that is lit.
@@ -20,6 +20,12 @@ fn texel_xy(texel: Texel) -> vec2u {
 
 fn texel_layer(texel: Texel) -> u32 {
     return texel.layer_and_flags & 0xffffu;
+}
+
+// How far along the face's normal the smooth surface lies above the texel, in metres: up to 256 widths.
+fn texel_bulge(texel: Texel) -> f32 {
+    let root = f32(texel.layer_and_flags >> 18u) / 16383.0;
+    return 256.0 * texel.width * root * root;
 }
 
 // Irradiance in lux. The variances are those of the means' luma, taken as if the samples were independent.
