@@ -1,6 +1,7 @@
 // Draws a scene: prepass, shadows, forward shading, transparents, exposure, upscaling and tone mapping.
 #pragma once
 
+#include <sconce/cascade.hpp>
 #include <sconce/environment.hpp>
 #include <sconce/gpu.hpp>
 #include <sconce/image.hpp>
@@ -28,9 +29,12 @@ enum class ToneMapping { neutral, agx, aces, none };
 struct RenderFeatures {
     bool shadows = true;
     bool lightmap = true;
+    bool probe_grid = true;
+    bool reflection_probes = true;
 
     /// Switches one by its command-line name. Throws an Error that lists the names for any other.
     void set(std::string_view name, bool enabled);
+    bool operator==(const RenderFeatures&) const = default;
 };
 
 struct RendererOptions {
@@ -43,6 +47,7 @@ struct RendererOptions {
 
     Environment environment;
     std::optional<Sun> sun;
+    Cascade cascade;
 
     size_t texture_budget_bytes = size_t{1} << 30;  ///< material textures shrink to fit, with a notice
     /// The side of the square of shadow maps that directional lights share, and of the one that other lights share: a
@@ -60,11 +65,15 @@ struct RenderSettings {
     std::optional<float> exposure;  ///< scales radiance for display; empty: the eye adapts
     float sharpness = 0;            ///< 0 to 1, after tone mapping
     float history_frames = 64;      ///< see TemporalSettings
-    std::string view = "picture";   ///< one of `render_views()`
+    std::string view = "picture";   ///< one of `render_views()`, or the name of one of Cascade::sources
 };
 
 /// The picture, then the terms of its light, the prepass buffers and the upscaler's views.
 std::vector<std::string> render_views();
+
+/// Linear radiance exposed and tone-mapped as a renderer with these settings would, like `Renderer::read_picture`.
+/// Waits for the GPU.
+Image tone_mapped(Context& context, const Image& radiance, const RenderSettings& settings = {});
 
 struct RenderFrame {
     Camera camera;                    ///< any projection; one whose depth is not reversed is reversed for drawing
@@ -115,6 +124,10 @@ public:
     [[nodiscard]] uint32_t settle_frames() const;
 
     [[nodiscard]] RenderSettings& settings();
+    /// From the next frame on, gives one of Cascade::sources another resource for its binding of this name.
+    void bind(const SourceBinding& binding);
+    /// The point in the world that shaders measure positions from.
+    [[nodiscard]] std::array<double, 3> origin() const;
     /// What was changed or left out to draw the scene, one line each.
     [[nodiscard]] const std::vector<std::string>& notices() const;
 

@@ -8,8 +8,8 @@ namespace {
 
 const Module& shared_module(Context& context, const Shader& shader) {
     auto& modules = context.shared().raster_modules;
-    const auto found = modules.find(&shader);
-    return found != modules.end() ? found->second : modules[&shader] = compile(context, shader);
+    const auto found = modules.find(shader.text);
+    return found != modules.end() ? found->second : modules[shader.text] = compile(context, shader);
 }
 
 }  // namespace
@@ -24,7 +24,7 @@ WGPURenderPipeline RasterKernel::pipeline(Assembly assembly) {
     const std::string key = std::string{module_->name} + " " + state_.vertex + " " +
                             (state_.fragment ? state_.fragment : "") + " " + std::to_string(assembly.topology) + " " +
                             std::to_string(assembly.cull);
-    RenderPipeline& shared = context_->shared().raster_pipelines[key];
+    RenderPipeline& shared = context_->shared().raster_pipelines[{module_, key}];
     if (!shared) shared = create_pipeline(assembly, key.c_str());
     return pipelines_.emplace_back(assembly, shared).second;
 }
@@ -60,7 +60,7 @@ RenderPipeline RasterKernel::create_pipeline(Assembly assembly, const char* labe
     return pipeline;
 }
 
-BindGroup RasterKernel::bind(uint32_t group, std::initializer_list<Binding> bindings) const {
+BindGroup RasterKernel::bind(uint32_t group, std::span<const Binding> bindings) const {
     BindGroupCache maker;
     WGPUBindGroup made = maker.get(*context_, module_->groups.at(group), bindings);
     wgpuBindGroupAddRef(made);

@@ -29,11 +29,16 @@ struct Assembly {
 /// Pipelines are compiled on first use and shared through the context.
 class RasterKernel {
 public:
+    /// The shader's text may be made at run time, and need not outlive the call.
     RasterKernel(Context& context, const Shader& shader, const RasterState& state);
 
     WGPURenderPipeline pipeline(Assembly assembly = {});
     /// The result also fits any other raster shader that declares the same group.
-    [[nodiscard]] BindGroup bind(uint32_t group, std::initializer_list<Binding> bindings) const;
+    [[nodiscard]] BindGroup bind(uint32_t group, std::span<const Binding> bindings) const;
+    [[nodiscard]] BindGroup bind(uint32_t group, std::initializer_list<Binding> bindings) const {
+        return bind(group, std::span{bindings});
+    }
+    [[nodiscard]] size_t group_count() const { return module_->groups.size(); }
 
 private:
     [[nodiscard]] RenderPipeline create_pipeline(Assembly assembly, const char* label) const;

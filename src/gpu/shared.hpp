@@ -45,8 +45,8 @@ struct Shared {
     Sampler nearest_clamp;
     UniformRing uniforms;
     std::map<std::string, ComputeProgram, std::less<>> programs;
-    std::map<const Shader*, Module> raster_modules;
-    std::map<std::string, RenderPipeline> raster_pipelines;
+    std::map<std::string, Module, std::less<>> raster_modules;  ///< by their text
+    std::map<std::pair<const Module*, std::string>, RenderPipeline> raster_pipelines;
     ComputePass* open_pass = nullptr;
     Timer* timer = nullptr;
     std::string error;

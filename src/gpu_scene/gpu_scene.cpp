@@ -32,6 +32,13 @@ const Lightmap* lightmap_of(const Scene& scene, const Node& node, Index primitiv
     return material.lightmap ? &*material.lightmap : nullptr;
 }
 
+/// What lightmaps must share to be drawn in one batch.
+auto images_of(const Lightmap& lightmap) {
+    return std::tuple{lightmap.texture.image, lightmap.texture.sampler, lightmap.back_image,
+                      lightmap.direction ? std::optional{lightmap.direction->image} : std::nullopt,
+                      lightmap.back_direction_image};
+}
+
 /// The median of the meshes' centres, which a far-off backdrop does not move.
 glm::dvec3 midst(const Scene& scene, const Pose& pose) {
     std::vector<Bounds> boxes = node_bounds(scene, pose);
@@ -52,7 +59,7 @@ GpuScene::GpuScene(Context& context, const Scene& scene, size_t texture_budget_b
       scene_(&scene),
       textures_(context, scene, images_in_use(scene), texture_budget_bytes, notices),
       geometry_(context),
-      lightmaps_{textures_.placeholder()} {
+      lightmaps_{nullptr} {
     const Pose pose = pose_at(scene, 0);
     origin_ = midst(scene, pose);
     add_batches(notices);
@@ -117,9 +124,9 @@ void GpuScene::add_batches(std::vector<std::string>& notices) {
 
 Index GpuScene::add_lightmap(const Lightmap* lightmap) {
     if (!lightmap) return 0;
-    const SampledTexture texture = textures_.lightmap(lightmap->texture);
-    const Index index = std::ranges::find(lightmaps_, texture) - lightmaps_.begin();
-    if (index == lightmaps_.size()) lightmaps_.push_back(texture);
+    const auto is_alike = [&](const Lightmap* other) { return other && images_of(*other) == images_of(*lightmap); };
+    const Index index = std::ranges::find_if(lightmaps_, is_alike) - lightmaps_.begin();
+    if (index == lightmaps_.size()) lightmaps_.push_back(lightmap);
     return index;
 }
 
@@ -141,8 +148,7 @@ void GpuScene::add_placements(Index node_index, Index primitive_index, bool is_m
     for (const Instance& instance : is_instanced ? node.instances : once) {
         if (lightmap) {
             record.lightmap_transform = instance.lightmap_transform * glm::mat3{lightmap->texture.transform};
-            record.lightmap_intensity =
-                lightmap->intensity * instance.lightmap_intensity * textures_.lightmap_scale(lightmap->texture);
+            record.lightmap_intensity = lightmap->intensity * instance.lightmap_intensity;
         }
         if (is_moving) movers_.push_back({uint32_t(placements_.size())});
         anchors_.push_back({node_index, Index(batches_.size()), &instance});

@@ -53,8 +53,8 @@ public:
     [[nodiscard]] const GeometryPool& geometry() const { return geometry_; }
     /// Those that are in use.
     [[nodiscard]] const std::vector<GpuMaterial>& materials() const { return materials_; }
-    /// The first stands for none.
-    [[nodiscard]] const std::vector<SampledTexture>& lightmaps() const { return lightmaps_; }
+    /// One for each set of images. The first is null, and stands for none.
+    [[nodiscard]] const std::vector<const Lightmap*>& lightmaps() const { return lightmaps_; }
     [[nodiscard]] const std::vector<Batch>& batches() const { return batches_; }
     [[nodiscard]] bool casts_shadows(const Batch& batch) const {
         return batch.topology == Topology::triangles && materials_[batch.material].casts_shadows;
@@ -89,7 +89,7 @@ private:
     Textures textures_;
     GeometryPool geometry_;
     std::vector<GpuMaterial> materials_;
-    std::vector<SampledTexture> lightmaps_;
+    std::vector<const Lightmap*> lightmaps_;
     std::vector<Batch> batches_;
 
     std::vector<Anchor> anchors_;

@@ -64,11 +64,14 @@ GpuMaterial::GpuMaterial(const Material& material, Textures& scene_textures, std
 
     const bool blended = material.alpha_mode == AlphaMode::blend;
     const bool transmits = record.transmission > 0;
-    may_be_solid = !transmits && !(blended && material.base_color.a < solid_alpha);
-    may_be_clear = transmits || blended;
+    // Such as a light panel that the camera is not to see.
+    const bool is_invisible = material.base_color.a == 0 && (blended || record.alpha_cutoff > 0);
+    is_lit = !material.unlit && !is_invisible;
+    may_be_solid = !is_invisible && !transmits && !(blended && material.base_color.a < solid_alpha);
+    may_be_clear = !is_invisible && (transmits || blended);
     may_have_holes = material.alpha_mode != AlphaMode::opaque;
     // Unlit meshes are often skies and backdrops, which would put the whole scene in shade.
-    casts_shadows = !material.unlit && record.transmission <= 0.5f && !(blended && material.base_color.a < 0.5f);
+    casts_shadows = is_lit && record.transmission <= 0.5f && !(blended && material.base_color.a < 0.5f);
     if (casts_shadows) record.flags |= casts_shadows_flag;
 }
 

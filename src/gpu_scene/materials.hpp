@@ -43,6 +43,7 @@ struct GpuMaterial {
     std::vector<uint32_t> texcoords;  ///< the sets that its vertices carry: at most two
 
     bool double_sided;
+    bool is_lit;          ///< it is drawn, and light falls on it
     bool may_be_solid;    ///< some of it may hide what is behind
     bool may_be_clear;    ///< some of it may have to be blended
     bool may_have_holes;  ///< not all of it is solid

@@ -95,14 +95,38 @@ Image without_bad_values(Image image) {
     return image;
 }
 
+float half_float_scale(std::span<const Image> images) {
+    float peak = 0;
+    for (const Image& image : images) {
+        for (const glm::vec4& texel : image.pixels) peak = std::max({peak, texel.r, texel.g, texel.b});
+    }
+    return std::isnormal(peak) ? std::exp2(std::max(std::ceil(std::log2(peak)) - 15, -100.0f)) : 1;
+}
+
+gpu::Sampler create_sampler(const Context& context, const Sampler& wanted) {
+    // WebGPU allows anisotropy only where every filter is linear, and that includes the one between mips.
+    const bool smooth = wanted.magnify == Filter::linear && wanted.mipmaps;
+    const WGPUSamplerDescriptor descriptor{
+        .addressModeU = address_mode(wanted.wrap_u),
+        .addressModeV = address_mode(wanted.wrap_v),
+        .addressModeW = WGPUAddressMode_ClampToEdge,
+        .magFilter = filter_mode(wanted.magnify),
+        .minFilter = smooth ? WGPUFilterMode_Linear : filter_mode(wanted.minify),
+        .mipmapFilter =
+            smooth || wanted.mipmaps == Filter::linear ? WGPUMipmapFilterMode_Linear : WGPUMipmapFilterMode_Nearest,
+        // Just above 0, so that the minifying filter is still chosen.
+        .lodMaxClamp = wanted.mipmaps ? 32.0f : 0.25f,
+        .maxAnisotropy = smooth ? max_anisotropy : uint16_t{1},
+    };
+    return gpu::Sampler{wgpuDeviceCreateSampler(context.device(), &descriptor)};
+}
+
 HdrTexture::HdrTexture(const Context& context, const char* label, const Image& image, uint32_t max_side) {
     Image texels = without_bad_values(image);
     max_side = std::min(max_side, context.shared().limits.maxTextureDimension2D);
     while (longer_side(texels.size) > max_side) texels = halved(texels);
 
-    float peak = 0;
-    for (const glm::vec4& texel : texels.pixels) peak = std::max({peak, texel.r, texel.g, texel.b});
-    if (std::isnormal(peak)) scale = std::exp2(std::max(std::ceil(std::log2(peak)) - 15, -100.0f));
+    scale = half_float_scale({&texels, 1});
     for (glm::vec4& texel : texels.pixels) texel = {glm::vec3{texel} / scale, 1};
 
     texture = gpu::create_texture(context, {label, texels.size, WGPUTextureFormat_RGBA16Float, WGPUTextureUsage_None});
@@ -127,43 +151,17 @@ Textures::Textures(const Context& context, const Scene& scene, std::vector<Image
         images_.at(uses[i]) = upload(context, scene.images[uses[i].image], uses[i].encoding, sizes[i], turn);
     });
     white_ = upload(context, ByteImage{{1, 1}, glm::u8vec4{255}}, Encoding::linear, {1, 1}, turn);
-
-    for (const Image& image : scene.lightmap_images) {
-        const HdrTexture lightmap{context, "lightmap", image};
-        lightmaps_.push_back(gpu::create_view(lightmap.texture));
-        lightmap_scales_.push_back(lightmap.scale);
-    }
 }
 
 SampledTexture Textures::material_texture(const TextureSlot& slot, Encoding encoding) {
     return {images_.at({slot.image, encoding}), sampler(slot.sampler)};
 }
 
-SampledTexture Textures::lightmap(const TextureSlot& slot) {
-    return {lightmaps_.at(slot.image),
-            sampler({.mipmaps = std::nullopt, .wrap_u = slot.sampler.wrap_u, .wrap_v = slot.sampler.wrap_v})};
-}
-
 WGPUSampler Textures::sampler(const Sampler& wanted) {
     for (const auto& [known, handle] : samplers_) {
         if (known == wanted) return handle;
     }
-    // WebGPU allows anisotropy only where every filter is linear, and that includes the one between mips.
-    const bool smooth = wanted.magnify == Filter::linear && wanted.mipmaps;
-    const WGPUSamplerDescriptor descriptor{
-        .addressModeU = address_mode(wanted.wrap_u),
-        .addressModeV = address_mode(wanted.wrap_v),
-        .addressModeW = WGPUAddressMode_ClampToEdge,
-        .magFilter = filter_mode(wanted.magnify),
-        .minFilter = smooth ? WGPUFilterMode_Linear : filter_mode(wanted.minify),
-        .mipmapFilter =
-            smooth || wanted.mipmaps == Filter::linear ? WGPUMipmapFilterMode_Linear : WGPUMipmapFilterMode_Nearest,
-        // Just above 0, so that the minifying filter is still chosen.
-        .lodMaxClamp = wanted.mipmaps ? 32.0f : 0.25f,
-        .maxAnisotropy = smooth ? max_anisotropy : uint16_t{1},
-    };
-    return samplers_.emplace_back(wanted, gpu::Sampler{wgpuDeviceCreateSampler(context_->device(), &descriptor)})
-        .second;
+    return samplers_.emplace_back(wanted, create_sampler(*context_, wanted)).second;
 }
 
 }  // namespace sconce::gpu_scene

@@ -12,6 +12,11 @@ namespace sconce::gpu_scene {
 /// With negative and non-finite channels set to 0.
 Image without_bad_values(Image image);
 
+/// The power of two to divide `images` by, so that their peak is near the top of a half float's range.
+float half_float_scale(std::span<const Image> images);
+
+gpu::Sampler create_sampler(const Context& context, const Sampler& wanted);
+
 /// Radiance or irradiance of any range, in half floats.
 struct HdrTexture {
     /// Halves `image` until no side is above `max_side` or the device's limit.
@@ -36,13 +41,11 @@ struct SampledTexture {
 
 class Textures {
 public:
-    /// Uploads `uses` with their mips, halving the largest until all fit `budget_bytes`, and every lightmap.
+    /// Uploads `uses` with their mips, halving the largest until all fit `budget_bytes`.
     Textures(const Context& context, const Scene& scene, std::vector<ImageUse> uses, size_t budget_bytes,
              std::vector<std::string>& notices);
 
     SampledTexture material_texture(const TextureSlot& slot, Encoding encoding);
-    SampledTexture lightmap(const TextureSlot& slot);
-    [[nodiscard]] float lightmap_scale(const TextureSlot& slot) const { return lightmap_scales_[slot.image]; }
     /// White, for a slot that is not read.
     SampledTexture placeholder() { return {white_, sampler({})}; }
 
@@ -51,8 +54,6 @@ private:
 
     const Context* context_;
     std::map<ImageUse, gpu::TextureView> images_;
-    std::vector<gpu::TextureView> lightmaps_;
-    std::vector<float> lightmap_scales_;
     gpu::TextureView white_;
     std::vector<std::pair<Sampler, gpu::Sampler>> samplers_;
 };

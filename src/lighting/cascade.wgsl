@@ -8,11 +8,6 @@ fn fall_back(front: vec4f, back: vec4f) -> vec4f {
     return front + back * (1.0 - front.a);
 }
 
-// Darkens a source without letting the next one through.
-fn occlude(source: vec4f, visibility: f32) -> vec4f {
-    return vec4f(source.rgb * visibility, source.a);
-}
-
 // From ambient visibility alone. Lagarde and de Rousiers, "Moving Frostbite to Physically Based Rendering".
 fn specular_visibility(brdf: Brdf, ambient_visibility: f32) -> f32 {
     let n_dot_v = dot(brdf.normal, brdf.view);
@@ -20,6 +15,6 @@ fn specular_visibility(brdf: Brdf, ambient_visibility: f32) -> f32 {
 }
 
 // Passes the two cascades' answers through the BRDF.
-fn reflect_indirect(brdf: Brdf, irradiance: vec4f, radiance: vec4f) -> Reflected {
-    return Reflected(brdf.diffuse_albedo * irradiance.rgb / PI, brdf.specular_albedo * radiance.rgb);
+fn reflect_indirect(brdf: Brdf, irradiance: vec3f, radiance: vec3f) -> Reflected {
+    return Reflected(brdf.diffuse_albedo * irradiance / PI, brdf.specular_albedo * radiance);
 }

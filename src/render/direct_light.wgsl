@@ -12,13 +12,17 @@ fn slab_offsets(in: Varyings) -> vec3u {
     return (slab + vec3u(0u, SLABS, 2u * SLABS)) * frame.light_words;
 }
 
-// `normal_variance` is the spread of normals within the pixel, in alpha squared.
-fn direct_light(in: Varyings, point: SurfacePoint, brdf: Brdf, normal_variance: f32, lightmapped: bool) -> Reflected {
+// `normal_variance` is the spread of normals within the pixel, in alpha squared. `baked_weight` is the share of the
+// `baked` lights that the cascade has left open.
+fn direct_light(in: Varyings, point: SurfacePoint, brdf: Brdf, normal_variance: f32, baked_weight: f32) -> Reflected {
     let position = frame.eye + in.from_eye;
     let slabs = slab_offsets(in);
     var sum = Reflected();
-    for (var word = 0u; word < frame.light_words; word++) {
+    // Baked lights come last in the list.
+    let count = select(frame.unbaked_light_count, 32u * frame.light_words, baked_weight > 1e-4);
+    for (var word = 0u; 32u * word < count; word++) {
         var bits = light_slabs[slabs.x + word] & light_slabs[slabs.y + word] & light_slabs[slabs.z + word];
+        bits = extractBits(bits, 0u, min(count - 32u * word, 32u));
         for (; bits != 0u; bits &= bits - 1u) {
             let light = lights[32u * word + firstTrailingBit(bits)];
             let incident = incident_light(light, position);
@@ -29,12 +33,12 @@ fn direct_light(in: Varyings, point: SurfacePoint, brdf: Brdf, normal_variance: 
             if visibility == 0.0 {
                 continue;
             }
-            let illuminance = incident.illuminance * visibility;
+            let weight = select(1.0, baked_weight, (light.flags & LIGHT_IN_LIGHTMAP) != 0u);
+            let illuminance = incident.illuminance * (visibility * weight);
             // A half vector turns half as far as the direction to the light.
             let source_variance = select(0.0, 0.25 * light.radius * light.radius, (light.flags & LIGHT_DIRECTIONAL) != 0u);
             let reflected = evaluate_brdf(brdf, incident.direction, normal_variance + source_variance);
-            let baked = lightmapped && (light.flags & LIGHT_IN_LIGHTMAP) != 0u;
-            sum.diffuse += select(reflected.diffuse * illuminance, vec3f(0.0), baked);
+            sum.diffuse += reflected.diffuse * illuminance;
             sum.specular += reflected.specular * illuminance;
         }
     }

@@ -112,7 +112,8 @@ void MeshDrawer::add_solid(std::vector<Draw>& draws, const View& view, const Fru
     }
     // By octave only, so that coplanar surfaces seldom change places and draws of one material stay together.
     std::ranges::sort(draws, {}, [&](const Draw& draw) {
-        return std::tuple{material_of(draw.batch).may_have_holes, draw.cull, std::ilogb(draw.distance), draw.batch};
+        return std::tuple{material_of(draw.batch).may_have_holes, scene_->batches()[draw.batch].lightmap == 0,
+                          draw.cull, std::ilogb(draw.distance), draw.batch};
     });
 }
 
@@ -160,11 +161,19 @@ void MeshDrawer::upload() {
     gpu::write_buffer(*context_, instance_buffer_, instances_);
 }
 
-void MeshDrawer::record(const gpu::RasterPass& pass, std::span<const Draw> draws, const MeshKernels& kernels) const {
+void MeshDrawer::record(const gpu::RasterPass& pass, std::span<const Draw> draws, gpu::RasterKernel& whole,
+                        gpu::RasterKernel& with_holes) const {
+    const auto choose = [&](const Batch& batch) {
+        return MeshShader{scene_->materials()[batch.material].may_have_holes ? with_holes : whole};
+    };
+    record(pass, draws, std::cref(choose));
+}
+
+void MeshDrawer::record(const gpu::RasterPass& pass, std::span<const Draw> draws, const ChooseShader& choose) const {
     if (draws.empty()) return;
     struct {
         WGPURenderPipeline pipeline;
-        WGPUBindGroup material, lightmap;
+        WGPUBindGroup material, sources;
         WGPUBuffer vertices, indices;
     } bound{};
     wgpuRenderPassEncoderSetVertexBuffer(pass, 2, instance_buffer_, 0, WGPU_WHOLE_SIZE);
@@ -172,15 +181,13 @@ void MeshDrawer::record(const gpu::RasterPass& pass, std::span<const Draw> draws
         const Batch& batch = scene_->batches()[draw.batch];
         const gpu_scene::GeometryPool::Page& page = scene_->geometry().page(batch.geometry.page);
         const gpu_scene::Deformation* deformed = batch.deformation.get();
-        gpu::RasterKernel& kernel = material_of(draw.batch).may_have_holes ? kernels.with_holes : kernels.whole;
+        const auto [kernel, sources] = choose(batch);
 
         if (changes(bound.pipeline, kernel.pipeline({topology_of(batch), draw.cull}))) {
             wgpuRenderPassEncoderSetPipeline(pass, bound.pipeline);
         }
         if (changes(bound.material, materials_[batch.material].get())) pass.set_group(1, bound.material);
-        if (!kernels.lightmaps.empty() && changes(bound.lightmap, kernels.lightmaps[batch.lightmap].get())) {
-            pass.set_group(3, bound.lightmap);
-        }
+        if (sources && changes(bound.sources, sources)) pass.set_group(3, sources);
         if (changes(bound.vertices, deformed ? deformed->vertices() : page.vertices.get())) {
             WGPUBuffer previous = deformed ? deformed->previous_vertices() : bound.vertices;
             wgpuRenderPassEncoderSetVertexBuffer(pass, 0, bound.vertices, 0, WGPU_WHOLE_SIZE);

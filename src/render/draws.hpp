@@ -18,12 +18,12 @@ struct Draw {
     float distance;  ///< from the eye, for sorting
 };
 
-/// The shaders of one pass.
-struct MeshKernels {
-    gpu::RasterKernel& whole;
-    gpu::RasterKernel& with_holes;
-    std::span<const gpu::BindGroup> lightmaps;  ///< by the scene's lightmaps, if the pass reads them
+/// What one batch is drawn with.
+struct MeshShader {
+    gpu::RasterKernel& kernel;
+    WGPUBindGroup sources = nullptr;  ///< group 3, if it has one
 };
+using ChooseShader = std::function<MeshShader(const gpu_scene::Batch&)>;
 
 /// A frame is `clear`, any number of `add_...`, `upload`, and then `record` for each list of draws.
 class MeshDrawer {
@@ -41,8 +41,11 @@ public:
                      const gpu_scene::LightRecord& light);
     void upload();
 
-    /// Bind group 0, and any for light, are the caller's to set.
-    void record(const gpu::RasterPass& pass, std::span<const Draw> draws, const MeshKernels& kernels) const;
+    /// Bind groups 0 and 2 are the caller's to set.
+    void record(const gpu::RasterPass& pass, std::span<const Draw> draws, const ChooseShader& choose) const;
+    /// With one kernel for solid materials, and one for those that may have holes.
+    void record(const gpu::RasterPass& pass, std::span<const Draw> draws, gpu::RasterKernel& whole,
+                gpu::RasterKernel& with_holes) const;
 
 private:
     struct Instance {

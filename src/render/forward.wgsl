@@ -1,6 +1,9 @@
 // Shades solid surfaces where the prepass found them, and blended ones into a layer of their own.
+#include "gpu/unfiltered.wgsl"
 #include "render/direct_light.wgsl"
 #include "render/indirect_light.wgsl"
+
+#variant BLENDED
 
 struct Shaded {
     radiance: vec3f,  // pre-exposed
@@ -22,18 +25,17 @@ fn normal_variance(normal: vec3f) -> f32 {
 
 fn shade(in: Varyings, point: SurfacePoint, variance: f32) -> Shaded {
     let surface = point.surface;
-    let baked = baked_irradiance(in);
     var radiance = surface.base_color * frame.base_color_weight;
     var transmittance = vec3f(0.0);
     if is_unlit(in) {
-        radiance += (surface.base_color * fall_back(baked, vec4f(PI)).rgb / PI + surface.emissive) * frame.emissive_weight;
+        radiance += (surface.base_color * unlit_brightness(in, point) + surface.emissive) * frame.emissive_weight;
     } else {
         let brdf = make_brdf(surface, point.shading_normal, point.view, brdf_table, linear_clamp);
-        let direct = direct_light(in, point, brdf, variance, baked.a > 0.0);
-        let indirect = indirect_light(surface, brdf, baked);
-        radiance += mat2x3f(direct.diffuse, indirect.diffuse) * frame.diffuse_weights +
-                    mat2x3f(direct.specular, indirect.specular) * frame.specular_weights +
-                    surface.emissive * frame.emissive_weight;
+        let indirect = indirect_light(in, point, brdf);
+        let direct = direct_light(in, point, brdf, variance, 1.0 - indirect.baked_share);
+        radiance += mat2x3f(direct.diffuse, indirect.reflected.diffuse) * frame.diffuse_weights +
+                    mat2x3f(direct.specular, indirect.reflected.specular) * frame.specular_weights +
+                    surface.emissive * frame.emissive_weight + indirect.shares;
         transmittance = brdf.transmittance;
     }
     return Shaded(min(radiance * frame.pre_exposure, vec3f(HALF_MAX)), transmittance);
@@ -44,6 +46,7 @@ fn place(vertex: Vertex) -> Varyings {
     return place_vertex(vertex);
 }
 
+#if !BLENDED
 @fragment
 fn solid(in: Varyings, @builtin(front_facing) counter_clockwise: bool) -> @location(0) vec4f {
     let point = surface_point(in, counter_clockwise);
@@ -54,6 +57,8 @@ fn solid(in: Varyings, @builtin(front_facing) counter_clockwise: bool) -> @locat
     }
     return vec4f(shade(in, point, variance).radiance, 1.0);
 }
+#else
+@group(3) @binding(99) var solid_depth: texture_unfiltered;
 
 // The layer can be smaller than the depth buffer, so the depth test is made here.
 @fragment
@@ -75,3 +80,4 @@ fn blended(in: Varyings, @builtin(front_facing) counter_clockwise: bool) -> Laye
     let transmittance = mix(vec3f(1.0), shaded.transmittance, opacity);
     return Layer(vec4f(shaded.radiance * opacity, 1.0 - luma(transmittance)), vec4f(transmittance, 1.0));
 }
+#endif

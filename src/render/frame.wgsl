@@ -17,13 +17,16 @@ struct Frame {
     specular_weights: vec2f,
     emissive_weight: f32,
     base_color_weight: f32,
+    share_weights: vec2f,  // diffuse, specular
+    shown_sources: u32,
     pre_exposure: f32,
     environment_scale: f32,
     background_scale: f32,
     first_slab_depth: f32,
     slabs_per_octave: f32,
     light_words: u32,
-    use_lightmap: u32,
+    unbaked_light_count: u32,
+    origin: vec3f,  // in the world
 }
 
 // ShadowView in shadow_views.hpp.

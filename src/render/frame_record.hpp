@@ -12,6 +12,7 @@ struct TermWeights {
     glm::vec2 specular{0};
     float emissive = 0;
     float base_color = 0;
+    glm::vec2 shares{0};  ///< diffuse, specular
 
     bool operator==(const TermWeights&) const = default;
 };
@@ -28,14 +29,16 @@ struct alignas(16) FrameRecord {
     glm::vec2 jitter;
     glm::vec2 transparent_stride;
     TermWeights weights;
+    uint32_t shown_sources;
     float pre_exposure;
     float environment_scale;
     float background_scale;
     float first_slab_depth;
     float slabs_per_octave;
     uint32_t light_words;
-    uint32_t use_lightmap;
+    uint32_t unbaked_light_count;
+    glm::vec3 origin;
 };
-static_assert(sizeof(FrameRecord) == 288);
+static_assert(sizeof(FrameRecord) == 304);
 
 }  // namespace sconce::render

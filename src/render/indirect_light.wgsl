@@ -1,21 +1,91 @@
-// The renderer's two cascades: its sources of indirect light, in order.
+// The renderer's two cascades.
 #include "lighting/cascade.wgsl"
 #include "lighting/environment.wgsl"
-#include "lighting/lightmap.wgsl"
 #include "render/light_bindings.wgsl"
+#include "render/lit_point.wgsl"
+#include "render/sources/lightmap.wgsl"
 #include "render/surface.wgsl"
 
-fn baked_irradiance(in: Varyings) -> vec4f {
-    if (in.flags & PLACEMENT_LIGHTMAPPED) == 0u || frame.use_lightmap == 0u {
-        return vec4f(0.0);
-    }
-    return lightmap_diffuse(lightmap, lightmap_sampler, in.lightmap.xy, in.lightmap.z);
+// What the blend needs to know of a source.
+struct Source {
+    bit: u32,  // in `frame.shown_sources`
+    color: vec3f,  // in the views of shares
+    is_occluded: bool,
+    holds_baked_lights: bool,
 }
 
-fn indirect_light(surface: Surface, brdf: Brdf, baked: vec4f) -> Reflected {
+const ENVIRONMENT = Source(1u, vec3f(0.0, 0.0, 1.0), true, false);
+
+// A cascade's answer so far.
+struct Blend {
+    visibility: f32,
+    answer: vec4f,
+    shown: vec3f,  // after occlusion, from the sources that the view shows
+    shares: vec3f,
+    baked_share: f32,
+}
+
+struct IndirectLight {
+    reflected: Reflected,
+    shares: vec3f,     // as the view shows them
+    baked_share: f32,  // how much of the `baked` lights' direct light is in `reflected`
+}
+
+fn start_blend(visibility: f32) -> Blend {
+    return Blend(visibility, vec4f(0.0), vec3f(0.0), vec3f(0.0), 0.0);
+}
+
+fn is_open(blend: Blend) -> bool {
+    return blend.answer.a < 1.0;
+}
+
+fn blend_in(blend: ptr<function, Blend>, source: Source, answer: vec4f) {
+    let added = answer * (1.0 - (*blend).answer.a);
+    let weight = select(1.0, (*blend).visibility, source.is_occluded) * f32((frame.shown_sources & source.bit) != 0u);
+    (*blend).answer += added;
+    (*blend).shown += added.rgb * weight;
+    (*blend).shares += added.a * source.color;
+    (*blend).baked_share += select(0.0, added.a, source.holds_baked_lights);
+}
+
+// compose.cpp fills these two with a call of `blend_in` for each source.
+fn ask_diffuse_sources(blend: ptr<function, Blend>, point: LitPoint) {}
+fn ask_specular_sources(blend: ptr<function, Blend>, point: LitPoint) {}
+
+fn lit_point(in: Varyings, point: SurfacePoint, reflection: vec3f) -> LitPoint {
+    let position = frame.eye + in.from_eye;
+    let screen_uv = (in.clip.xy / in.clip.w + frame.jitter) * vec2f(0.5, -0.5) + 0.5;
+    return LitPoint(position, frame.origin + position, point.face_normal, point.vertex_normal, point.shading_normal,
+                    point.view, reflection, point.surface.roughness, screen_uv, in.lightmap, point.is_back, vec3f(0.0));
+}
+
+fn indirect_light(in: Varyings, point: SurfacePoint, brdf: Brdf) -> IndirectLight {
     let scale = frame.environment_scale;
-    let irradiance = fall_back(baked, environment_diffuse(environment, linear_clamp, scale, brdf.normal));
-    let radiance = environment_specular(environment, linear_clamp, scale, dominant_reflection(brdf), surface.roughness);
-    return reflect_indirect(brdf, occlude(irradiance, surface.occlusion),
-                            occlude(radiance, specular_visibility(brdf, surface.occlusion)));
+    let reflection = dominant_reflection(brdf);
+    var lit = lit_point(in, point, normalize(reflection));
+
+    var diffuse = start_blend(point.surface.occlusion);
+    ask_diffuse_sources(&diffuse, lit);
+    if is_open(diffuse) {
+        blend_in(&diffuse, ENVIRONMENT, environment_diffuse(environment, linear_clamp, scale, brdf.normal));
+    }
+    lit.irradiance = diffuse.answer.rgb;
+
+    var specular = start_blend(specular_visibility(brdf, point.surface.occlusion));
+    ask_specular_sources(&specular, lit);
+    if is_open(specular) {
+        let answer = environment_specular(environment, linear_clamp, scale, reflection, lit.roughness);
+        blend_in(&specular, ENVIRONMENT, answer);
+    }
+    return IndirectLight(reflect_indirect(brdf, diffuse.shown, specular.shown),
+                         mat2x3f(diffuse.shares, specular.shares) * frame.share_weights, diffuse.baked_share);
+}
+
+// What multiplies an unlit material's colour: nothing but a lightmap, as KHR_lightmap has it.
+fn unlit_brightness(in: Varyings, point: SurfacePoint) -> vec3f {
+#if LIGHTMAP
+    return lightmap_diffuse(lit_point(in, point, point.view)).rgb * (point.surface.occlusion / PI);
+#else
+    return vec3f(1.0);
+#endif
 }

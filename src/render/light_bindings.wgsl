@@ -1,5 +1,4 @@
-// The light that the forward pass samples: groups 2 and 3. They take 5 of the 8 textures that materials leave.
-#include "gpu/unfiltered.wgsl"
+// The light that the forward pass samples: group 2. Group 3 holds the cascade's sources.
 #include "gpu_scene/light.wgsl"
 
 @group(2) @binding(0) var<storage> lights: array<Light>;
@@ -9,7 +8,3 @@
 @group(2) @binding(4) var brdf_table: texture_2d<f32>;
 @group(2) @binding(5) var environment: texture_cube<f32>;
 @group(2) @binding(6) var linear_clamp: sampler;
-@group(2) @binding(7) var solid_depth: texture_unfiltered;
-
-@group(3) @binding(0) var lightmap: texture_2d<f32>;
-@group(3) @binding(1) var lightmap_sampler: sampler;

@@ -167,6 +167,13 @@ void Post::tone_map(WGPUCommandEncoder encoder, const PostInputs& inputs, const 
                         .groups = gpu::groups_covering(output.size(), workgroup)});
 }
 
+Image Post::read_picture() const {
+    ByteImage codes;
+    codes.size = picture().size();
+    codes.pixels = gpu::read<glm::u8vec4>(*context_, picture());
+    return to_image(codes, Encoding::srgb);
+}
+
 Image Post::read_radiance() {
     TextureRef source = radiance_;
     if (source.size() != picture_size_) {

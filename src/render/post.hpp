@@ -35,7 +35,8 @@ public:
     [[nodiscard]] uint32_t settle_frames() const;
 
     [[nodiscard]] TextureRef picture() const { return picture_.corner(picture_size_); }
-    /// Waits for the GPU. See `Renderer::read_radiance`.
+    /// These wait for the GPU. See Renderer's.
+    [[nodiscard]] Image read_picture() const;
     Image read_radiance();
 
 private:

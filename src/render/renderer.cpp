@@ -27,6 +27,7 @@ RendererOptions checked(RendererOptions options) {
     if (atlas != 0 && (!std::has_single_bit(atlas) || atlas < 128 || atlas > 4096)) {
         throw Error{"shadow_atlas_size is " + std::to_string(atlas) + ", but must be a power of two from 128 to 4096"};
     }
+    render::check(options.cascade);
     return options;
 }
 
@@ -44,11 +45,15 @@ RenderFrame checked(RenderFrame frame, Size max_input) {
     return frame;
 }
 
-const NamedView& checked_view(const RenderSettings& settings, Upscaler upscaler) {
+void check(const RenderSettings& settings) {
     gpu::check_range("exposure", settings.exposure.value_or(1), 0, 1e25f);
     gpu::check_range("sharpness", settings.sharpness, 0, 1);
     gpu::check_range("history_frames", settings.history_frames, 1, 256);
-    const NamedView& view = view_named(settings.view);
+}
+
+NamedView checked_view(const RenderSettings& settings, Upscaler upscaler, std::span<const IndirectSource> added) {
+    check(settings);
+    const NamedView view = view_named(settings.view, added);
     if (view.upscaler != UpscalerView::picture && upscaler == Upscaler::none) {
         throw Error{"the view \"" + settings.view + "\" needs an upscaler"};
     }
@@ -56,9 +61,10 @@ const NamedView& checked_view(const RenderSettings& settings, Upscaler upscaler)
 }
 
 /// A guess from the sources alone, good to a few stops.
-float typical_radiance(const gpu_scene::GpuScene& scene, const Surroundings& surroundings, const SceneScale& scale) {
+float typical_radiance(const gpu_scene::GpuScene& scene, const SceneSources& sources, const Surroundings& surroundings,
+                       const SceneScale& scale) {
     constexpr float emitter_over_typical = 256;
-    float radiance = surroundings.mean_radiance;
+    float radiance = std::max(surroundings.mean_radiance, sources.lightmaps.typical_irradiance() / 4);
     for (const auto* lights : {&surroundings.suns, &scene.lights()}) {
         for (const gpu_scene::LightRecord& light : *lights) {
             const float distance = light.is_directional() ? 1 : scale.content.radius() / 4;
@@ -83,8 +89,9 @@ struct Renderer::State {
           post(context, options),
           scene(context, source, options.texture_budget_bytes, notices),
           scale(scene),
-          passes(context, scene, surroundings, scale, options, notices),
-          pre_exposure(context, typical_radiance(scene, surroundings, scale)) {}
+          sources(context, source, scene),
+          passes(context, scene, sources, surroundings, scale, options, notices),
+          pre_exposure(context, typical_radiance(scene, sources, surroundings, scale)) {}
 
     void encode(WGPUCommandEncoder encoder, const RenderFrame& frame);
     void reset_history() {
@@ -105,27 +112,32 @@ struct Renderer::State {
     Post post;
     gpu_scene::GpuScene scene;
     SceneScale scale;
+    SceneSources sources;
     ScenePasses passes;
     PreExposure pre_exposure;
 
     std::optional<glm::mat4> previous_view_projection;  ///< none: the next frame follows a cut
-    const NamedView* shown = nullptr;
+    std::optional<NamedView> shown;
 };
 
 void Renderer::State::encode(WGPUCommandEncoder encoder, const RenderFrame& frame) {
-    const NamedView& wanted = checked_view(settings, upscaler);
+    const NamedView wanted = checked_view(settings, upscaler, passes.cascade().added_sources());
     const View view{frame.camera, scene.origin()};
     // History of one term of the light is no use to another.
-    if (shown && (shown->weights != wanted.weights || shown->buffer != wanted.buffer)) post.reset_history();
-    shown = &wanted;
+    if (shown &&
+        (shown->weights != wanted.weights || shown->buffer != wanted.buffer || shown->source != wanted.source)) {
+        post.reset_history();
+    }
+    shown = wanted;
 
     pre_exposure.update();
-    const std::optional<float> fixed_pre_exposure = wanted.weights.base_color > 0 ? 1 : frame.pre_exposure;
+    const std::optional<float> fixed_pre_exposure = wanted.shades_values() ? 1 : frame.pre_exposure;
     const auto [jitter, mip_bias] = post.begin_frame(frame);
 
     scene.encode(encoder, frame.time_seconds, !previous_view_projection);
     passes.prepare({view, previous_view_projection.value_or(view.view_projection), frame.input, jitter, mip_bias,
-                    fixed_pre_exposure.value_or(pre_exposure.value()), settings.features, wanted.weights});
+                    fixed_pre_exposure.value_or(pre_exposure.value()), settings.features, wanted.weights,
+                    wanted.source});
     passes.encode_prepass(encoder);
     passes.encode_shadows(encoder);
     passes.encode_forward(encoder);
@@ -134,6 +146,16 @@ void Renderer::State::encode(WGPUCommandEncoder encoder, const RenderFrame& fram
     post.encode(encoder, {passes.targets(), passes.has_transparents(), settings, wanted, frame.delta_seconds,
                           scale.content.radius()});
     previous_view_projection = view.view_projection;
+}
+
+Image tone_mapped(Context& context, const Image& radiance, const RenderSettings& settings) {
+    Post post{context, checked(RendererOptions{.output = radiance.size, .upscaler = Upscaler::none})};
+    check(settings);
+    const gpu_scene::HdrTexture color{context, "the picture", radiance};
+    const RenderTargets targets{.color = color.texture, .pre_exposure = 1 / color.scale};
+    gpu::submit(context,
+                [&](WGPUCommandEncoder encoder) { post.encode(encoder, {targets, false, settings, {}, 0, 1}); });
+    return post.read_picture();
 }
 
 Renderer::Renderer(Context& context, const Scene& scene, const RendererOptions& options)
@@ -167,6 +189,13 @@ uint32_t Renderer::settle_frames() const { return state_->post.settle_frames(); 
 
 RenderSettings& Renderer::settings() { return state_->settings; }
 
+void Renderer::bind(const SourceBinding& binding) { state_->passes.cascade().bind(binding); }
+
+std::array<double, 3> Renderer::origin() const {
+    const glm::dvec3 origin = state_->scene.origin();
+    return {origin.x, origin.y, origin.z};
+}
+
 const std::vector<std::string>& Renderer::notices() const { return state_->notices; }
 
 TextureRef Renderer::picture() const { return state_->post.picture(); }
@@ -175,10 +204,7 @@ const RenderTargets& Renderer::targets() const { return state_->passes.targets()
 
 Image Renderer::read_picture() {
     state_->require_frame();
-    ByteImage codes;
-    codes.size = picture().size();
-    codes.pixels = gpu::read<glm::u8vec4>(state_->context, picture());
-    return to_image(codes, Encoding::srgb);
+    return state_->post.read_picture();
 }
 
 Image Renderer::read_radiance() {

@@ -47,21 +47,31 @@ ShadowAtlas::ShadowAtlas(Context& context, const gpu_scene::GpuScene& scene,
     : context_(&context),
       scene_(&scene),
       scale_(scale),
-      layout_(lights, output, width),
-      drawn_(layout_.views.size()),
-      atlas_(gpu::create_view(gpu::create_texture(
-          context,
-          {"the shadow atlas", layout_.atlas, WGPUTextureFormat_Depth32Float, WGPUTextureUsage_RenderAttachment}))),
+      output_(output),
+      width_(width),
       sampler_(create_comparing_sampler(context)),
-      view_buffer_(gpu::create_storage(context, "shadow views", layout_.views)),
       clear_tile_(context, shaders::shadow_clear, {.depth_test = WGPUCompareFunction_Always, .writes_depth = true}),
       whole_(context, shaders::shadow_depth, caster_state(nullptr)),
       with_holes_(context, shaders::shadow_depth, caster_state("cut_out")) {
+    lay_out(lights);
     if (const size_t unshadowed = std::ranges::count(layout_.by_light, 0u, &ShadowLayout::Range::count)) {
         notices.push_back("the faintest " + std::to_string(unshadowed) + " of " + std::to_string(lights.size()) +
                           " lights cast no shadows, as the shadow atlas is full");
     }
-    if (drawn_.empty()) return;
+}
+
+void ShadowAtlas::lay_out(std::span<const gpu_scene::LightRecord> lights) {
+    layout_ = {lights, output_, width_};
+    drawn_ = std::vector<Drawn>(layout_.views.size());
+    atlas_ = gpu::create_view(gpu::create_texture(
+        *context_,
+        {"the shadow atlas", layout_.atlas, WGPUTextureFormat_Depth32Float, WGPUTextureUsage_RenderAttachment}));
+    view_buffer_ = gpu::create_storage(*context_, "shadow views", layout_.views);
+    if (!drawn_.empty() && still_.items.empty() && moving_.items.empty()) list_casters();
+}
+
+void ShadowAtlas::list_casters() {
+    const gpu_scene::GpuScene& scene = *scene_;
     uint32_t mover = 0;
     for (uint32_t i = 0; i < scene.placements().size(); ++i) {
         const bool moves = (scene.placements()[i].flags & gpu_scene::PlacementRecord::moving) != 0;
@@ -110,7 +120,7 @@ void ShadowAtlas::plan(std::span<gpu_scene::LightRecord> lights, const View& cam
     redraws_.clear();
     draws_.clear();
     redraws_all_ = true;
-    for (size_t i = 0; i < lights.size(); ++i) {
+    for (size_t i = 0; i < light_count(); ++i) {
         gpu_scene::LightRecord& light = lights[i];
         const auto [first, count] = layout_.by_light[i];
         light.first_shadow_view = first;
@@ -144,7 +154,7 @@ void ShadowAtlas::encode(WGPUCommandEncoder encoder, const MeshDrawer& drawer, W
         wgpuRenderPassEncoderSetScissorRect(pass, texels.x, texels.y, texels.size.width, texels.size.height);
         if (!redraws_all_) pass.draw_triangle(clear_tile_);
         pass.set_group(0, frame);
-        drawer.record(pass, std::span{draws_}.subspan(first_draw, end_draw - first_draw), {whole_, with_holes_});
+        drawer.record(pass, std::span{draws_}.subspan(first_draw, end_draw - first_draw), whole_, with_holes_);
         first_draw = end_draw;
     }
 }

@@ -14,9 +14,14 @@ public:
     ShadowAtlas(Context& context, const gpu_scene::GpuScene& scene, std::span<const gpu_scene::LightRecord> lights,
                 const SceneScale& scale, Size output, uint32_t width, std::vector<std::string>& notices);
 
+    /// Starts anew, with maps for these lights, and another texture and buffer.
+    void lay_out(std::span<const gpu_scene::LightRecord> lights);
+    [[nodiscard]] size_t light_count() const { return layout_.by_light.size(); }
+
     /// Marks the parts of the maps where the scene's last pose moved a caster. Call it in every frame.
     void follow_movers();
     /// Aims the maps, tells the lights where theirs are, and lists the casters of those that must be redrawn.
+    /// Any lights past those that were laid out have no maps.
     void plan(std::span<gpu_scene::LightRecord> lights, const View& camera, MeshDrawer& drawer);
     /// Draws what `plan` listed.
     void encode(WGPUCommandEncoder encoder, const MeshDrawer& drawer, WGPUBindGroup frame);
@@ -38,6 +43,7 @@ private:
         size_t end_draw;
     };
 
+    void list_casters();
     /// The placements that cast into `frustum`, in order.
     std::span<const uint32_t> casters_in(const Frustum& frustum);
 
@@ -47,6 +53,8 @@ private:
     BoxTree moving_;  ///< by mover
     std::vector<uint32_t> found_;
     SceneScale scale_;
+    Size output_;
+    uint32_t width_;
     ShadowLayout layout_;
     std::vector<Drawn> drawn_;
     std::vector<Redraw> redraws_;

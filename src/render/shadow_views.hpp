@@ -16,6 +16,7 @@ struct ShadowView {
 static_assert(sizeof(ShadowView) == 80);
 
 struct ShadowLayout {
+    ShadowLayout() = default;
     /// Gives tiles to `lights`: four cascades to a directional light, one map to a narrow spot, and six to any other.
     /// Each of the two kinds, directional and local, shares a square that is `width` texels wide (0: chosen here).
     ShadowLayout(std::span<const gpu_scene::LightRecord> lights, Size output, uint32_t width);

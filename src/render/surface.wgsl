@@ -22,6 +22,7 @@ struct SurfacePoint {
     face_normal: vec3f,
     vertex_normal: vec3f,
     shading_normal: vec3f,
+    is_back: bool,
 }
 
 fn place_vertex(vertex: Vertex) -> Varyings {
@@ -77,7 +78,8 @@ fn surface_point(in: Varyings, counter_clockwise: bool) -> SurfacePoint {
     let across = direction_or(cross(dpdy(in.from_eye), dpdx(in.from_eye)), point.view);
     point.face_normal = select(-across, across, dot(across, point.view) >= 0.0);
 
-    let side = select(-1.0, 1.0, counter_clockwise != ((in.flags & PLACEMENT_MIRRORED) != 0u));
+    point.is_back = counter_clockwise == ((in.flags & PLACEMENT_MIRRORED) != 0u);
+    let side = select(1.0, -1.0, point.is_back);
     let flat_normal = point.face_normal * side;
     let front = select(flat_normal, direction_or(in.normal, flat_normal), (in.flags & PLACEMENT_HAS_NORMALS) != 0u);
     point.vertex_normal = front * side;

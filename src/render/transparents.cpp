@@ -29,7 +29,6 @@ Transparents::Transparents(Context& context, const RendererOptions& options)
       // Of full size, as a wide and low input is not halved.
       radiance_(context, "transparent radiance", options.max_input, color_format),
       transmittance_(context, "transmittance", options.max_input, color_format),
-      blended_(context, shaders::forward, {.fragment = "blended", .streams = mesh_streams, .targets = layer_targets}),
       composite_(context, "composite", shaders::composite) {}
 
 Size Transparents::layer_size(Size input) const {
@@ -38,12 +37,16 @@ Size Transparents::layer_size(Size input) const {
     return {(input.width * height + input.height - 1) / input.height, height};
 }
 
+gpu::RasterState Transparents::raster_state() {
+    return {.fragment = "blended", .streams = mesh_streams, .targets = layer_targets};
+}
+
 void Transparents::draw(WGPUCommandEncoder encoder, Size input,
-                        const std::function<void(const gpu::RasterPass&, gpu::RasterKernel&)>& record) {
+                        const std::function<void(const gpu::RasterPass&)>& record) {
     const gpu::RasterPass pass{
         *context_, encoder, "transparents", {.colors = {{radiance_.view}, {transmittance_.view, {1, 1, 1, 1}}}}};
     pass.set_viewport({.size = layer_size(input)});
-    record(pass, blended_);
+    record(pass);
 }
 
 void Transparents::composite(WGPUCommandEncoder encoder, const RenderTargets& targets) {

@@ -19,9 +19,9 @@ public:
     /// Where to draw the solid picture that `encode` covers.
     [[nodiscard]] const Target& backdrop() const { return backdrop_; }
 
-    /// Draws the layer. `record` is given the pass and its kernel.
-    void draw(WGPUCommandEncoder encoder, Size input,
-              const std::function<void(const gpu::RasterPass&, gpu::RasterKernel&)>& record);
+    /// For forward.wgsl to draw into the layer.
+    static gpu::RasterState raster_state();
+    void draw(WGPUCommandEncoder encoder, Size input, const std::function<void(const gpu::RasterPass&)>& record);
     /// Writes `targets.color` and `targets.reactive`.
     void composite(WGPUCommandEncoder encoder, const RenderTargets& targets);
 
@@ -29,7 +29,6 @@ private:
     Context* context_;
     std::optional<uint32_t> min_height_;  ///< none: the layer is always of full size
     Target backdrop_, radiance_, transmittance_;
-    gpu::RasterKernel blended_;
     gpu::Kernel composite_;
 };
 

@@ -6,6 +6,10 @@ namespace sconce {
 namespace render {
 namespace {
 
+NamedView view_of_source(std::string_view name) {
+    return {.name = name, .weights = {.diffuse = {0, 1}, .specular = {0, 1}}, .source = name};
+}
+
 const NamedView views[] = {
     {"picture"},
     {"diffuse", {.diffuse = {1, 1}}},
@@ -13,6 +17,12 @@ const NamedView views[] = {
     {"direct", {.diffuse = {1, 0}, .specular = {1, 0}}},
     {"indirect", {.diffuse = {0, 1}, .specular = {0, 1}}},
     {"emissive", {.emissive = 1}},
+    view_of_source("lightmap"),
+    view_of_source("probe-grid"),
+    view_of_source("reflection-probes"),
+    view_of_source("environment"),
+    {"diffuse-shares", {.shares = {1, 0}}},
+    {"specular-shares", {.shares = {0, 1}}},
     {"albedo", {.base_color = 1}},
     {.name = "normal", .buffer = BufferView::normal},
     {.name = "roughness", .buffer = BufferView::roughness},
@@ -34,7 +44,12 @@ struct NamedFeature {
     bool RenderFeatures::* enabled;
 };
 
-constexpr NamedFeature features[] = {{"shadows", &RenderFeatures::shadows}, {"lightmap", &RenderFeatures::lightmap}};
+constexpr NamedFeature features[] = {
+    {"shadows", &RenderFeatures::shadows},
+    {"lightmap", &RenderFeatures::lightmap},
+    {"probe-grid", &RenderFeatures::probe_grid},
+    {"reflection-probes", &RenderFeatures::reflection_probes},
+};
 
 template <class Named, size_t count>
 const Named& find_named(const Named (&table)[count], std::string_view name, const std::string& kind) {
@@ -47,7 +62,15 @@ const Named& find_named(const Named (&table)[count], std::string_view name, cons
 
 }  // namespace
 
-const NamedView& view_named(std::string_view name) { return find_named(views, name, "view"); }
+NamedView view_named(std::string_view name, std::span<const IndirectSource> added) {
+    const auto source = std::ranges::find(added, name, &IndirectSource::name);
+    return source == added.end() ? find_named(views, name, "view") : view_of_source(source->name);
+}
+
+bool is_switched_off(const RenderFeatures& chosen, std::string_view name) {
+    const NamedFeature* feature = std::ranges::find(features, name, &NamedFeature::name);
+    return feature != std::end(features) && !(chosen.*feature->enabled);
+}
 
 }  // namespace render
 

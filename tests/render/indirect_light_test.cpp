@@ -141,5 +141,87 @@ TEST(Lightmap, ABakedLightIsNotCountedTwice) {
     EXPECT_NEAR(center(shoot(stage, plain(8))).g, 1, 0.005);
 }
 
+/// Answers both lobes with a colour and a coverage from a uniform.
+struct UniformSource {
+    UniformSource(const std::string& name, glm::vec4 answer)
+        : buffer(gpu::create_filled_buffer(context(), "answer", answer, WGPUBufferUsage_Uniform)),
+          source{.name = name, .bindings = {{name + "_answer", buffer.get()}}} {
+        source.wgsl = "  @group(3) @binding(0) var<uniform> " + name + "_answer: vec4f;\n";
+        for (const char* lobe : {"_diffuse", "_specular"}) {
+            source.wgsl += "fn " + name + lobe + "(point: LitPoint) -> vec4f { return " + name + "_answer; }\n";
+        }
+    }
+
+    gpu::Buffer buffer;
+    IndirectSource source;
+};
+
+TEST(Cascade, SourcesAnswerInOrderAndOnlyOccludedOnesAreDarkened) {
+    // A matte wall and a mirror, each under an occlusion map of one half.
+    Stage stage;
+    for (const double x : {-1, 1}) {
+        Material material = x < 0 ? matte() : metal(0);
+        material.occlusion_texture = stage.add(ByteImage{{1, 1}, glm::u8vec4{0}});
+        material.occlusion_strength = 0.5f;
+        stage.add(quad(), material, {.translation = {x, 0, 0}});
+    }
+    UniformSource rays{"rays", {0.5f, 0, 0, 0.5f}};
+    rays.source.is_occluded = false;
+    const UniformSource probe{"probe", {0, 0.5f, 0, 0.5f}};
+    RendererOptions options = plain(4);
+    options.environment.color = {{0, 0, 1}};
+    options.cascade = {{"rays", "probe"}, {"probe", "rays"}, {probe.source, rays.source}};
+    Renderer renderer{context(), stage, options};
+    const auto expect = [&](const char* view, glm::vec3 wall, glm::vec3 mirror) {
+        renderer.settings().view = view;
+        renderer.draw({.camera = front_camera()});
+        const Image image = renderer.read_radiance();
+        EXPECT_TRUE(is_near(image.at(0, 1), wall, 0.002f)) << view;
+        EXPECT_TRUE(is_near(image.at(3, 1), mirror, 0.002f)) << view;
+    };
+    // Seen head on, specular visibility is sqrt(1.5) - 0.5; a smooth surface's lobe takes 0.004 off it.
+    const float open = std::pow(1.5f, std::exp2(-1.032f)) - 0.5f;
+    expect("picture", {0.5f / pi, 0.125f / pi, 0.125f}, {0.25f, 0.5f * open, 0.25f * open});
+    expect("probe", {0, 0.125f / pi, 0}, {0, 0.5f * open, 0});
+    expect("environment", {0, 0, 0.125f}, {0, 0, 0.25f * open});
+    expect("diffuse-shares", {0.5f, 0.25f, 0.25f}, {0.5f, 0.25f, 0.25f});
+
+    const UniformSource black{"rays", {0, 0, 0, 1}};
+    renderer.bind(black.source.bindings[0]);
+    expect("picture", {0, 0, 0}, {0, 0.5f * open, 0});
+}
+
+TEST(Cascade, ABlackLightmapHidesABrightSourceAndTellsTheSpecularOnes) {
+    Stage stage = lightmapped_wall(Image{{2, 2}}, {.metallic = 0.5f, .roughness = 0});
+    RendererOptions options = plain(4, 1);
+    options.cascade.diffuse.emplace_back("bright");
+    options.cascade.specular.emplace_back("bright");
+    options.cascade.sources = {{.name = "bright", .wgsl = R"(
+        fn bright_diffuse(point: LitPoint) -> vec4f { return vec4f(vec3f(100.0 * PI), 1.0); }
+        fn bright_specular(point: LitPoint) -> vec4f { return vec4f(point.irradiance / PI, 1.0); })"}};
+    EXPECT_EQ(extremes(shoot(stage, options)).second, 0);
+    EXPECT_NEAR(center(shoot(stage, options, front_camera(), {.features = {.lightmap = false}})).g, 100, 0.5);
+}
+
+TEST(Cascade, MistakesAreRefusedByName) {
+    Stage stage;
+    stage.add(quad(), matte());
+    const auto refused = [&](const Cascade& cascade, const char* words) {
+        RendererOptions options = plain(4);
+        options.cascade = cascade;
+        const std::string message = refusal([&] { Renderer(context(), stage, options); });
+        EXPECT_NE(message.find(words), std::string::npos) << message;
+    };
+    const UniformSource glow{"glow", glm::vec4{1}};
+    refused({.diffuse = {"glow"}}, "not in cascade.sources");
+    refused({.sources = {glow.source}}, "must be named in");
+    refused({.diffuse = {"lightmap", "lightmap"}}, "twice");
+    refused({{"a b"}, {}, {{.name = "a b"}}}, "lower-case");
+    refused({{"depth"}, {}, {{.name = "depth"}}}, "of a view");
+    refused({{"glow"}, {}, {{.name = "glow"}}}, "no function glow_diffuse");
+    refused({{"glow"}, {}, {{"glow", glow.source.wgsl}}}, "glow_answer");
+    refused({{"glow"}, {}, {{"glow", "fn glow_diffuse(point: LitPoint) -> vec4f { return typo; }"}}}, "typo");
+}
+
 }  // namespace
 }  // namespace sconce::test

@@ -1,0 +1,17 @@
+// What a source of indirect light is told about the point that it lights.
+
+// Directions are of unit length, in the world's axes; normals are on the side that is seen.
+struct LitPoint {
+    position: vec3f,  // in scene space: the world less `Renderer::origin()`
+    world: vec3f,     // coarse, far from the world's origin
+    face_normal: vec3f,
+    vertex_normal: vec3f,
+    normal: vec3f,      // with the normal map
+    view: vec3f,        // towards the eye
+    reflection: vec3f,  // where the specular lobe points
+    roughness: f32,     // perceptual
+    screen_uv: vec2f,   // in the frame's viewport, y down
+    lightmap: vec3f,    // uv and intensity
+    is_back: bool,
+    irradiance: vec3f,  // for specular sources: the diffuse cascade's answer, before occlusion
+}
