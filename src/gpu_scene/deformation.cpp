@@ -63,7 +63,7 @@ Deformation::Deformation(Context& context, const Primitive& primitive, std::span
     joints_ = gpu::create_storage(context, "joints", std::vector<glm::mat3x4>(is_used.size()));
     for (gpu::Buffer& buffer : deformed_) {
         buffer = gpu::create_buffer(context, "deformed vertices", rest.size_bytes(),
-                                    WGPUBufferUsage_Storage | WGPUBufferUsage_Vertex);
+                                    WGPUBufferUsage_Storage | WGPUBufferUsage_Vertex | WGPUBufferUsage_CopySrc);
     }
 }
 

@@ -39,7 +39,8 @@ auto images_of(const Lightmap& lightmap) {
                       lightmap.back_direction_image};
 }
 
-/// The median of the meshes' centres, which a far-off backdrop does not move.
+}  // namespace
+
 glm::dvec3 midst(const Scene& scene, const Pose& pose) {
     std::vector<Bounds> boxes = node_bounds(scene, pose);
     std::erase_if(boxes, [](const Bounds& box) { return box.empty(); });
@@ -51,8 +52,6 @@ glm::dvec3 midst(const Scene& scene, const Pose& pose) {
     }
     return median;
 }
-
-}  // namespace
 
 GpuScene::GpuScene(Context& context, const Scene& scene, size_t texture_budget_bytes, std::vector<std::string>& notices)
     : context_(&context),

@@ -10,6 +10,9 @@
 
 namespace sconce::gpu_scene {
 
+/// The origin of scene space: the median of the meshes' centres, which a far-off backdrop does not move.
+glm::dvec3 midst(const Scene& scene, const Pose& pose);
+
 /// Placement in geometry.wgsl: one primitive in one place.
 struct PlacementRecord {
     enum Flags : uint32_t { mirrored = 1, has_normals = 2, moving = 4, lightmapped = 8, unlit = 16 };

@@ -44,10 +44,9 @@ MaterialRecord factors_of(const Material& material) {
 
 }  // namespace
 
-GpuMaterial::GpuMaterial(const Material& material, Textures& scene_textures, std::vector<std::string>& notices)
+MaterialTraits::MaterialTraits(const Material& material, std::vector<std::string>& notices)
     : record(factors_of(material)), double_sided(material.double_sided) {
     for (uint32_t role = 0; role < role_count; ++role) {
-        textures[role] = scene_textures.placeholder();
         const std::optional<TextureSlot>& slot = material.*roles[role].slot;
         if (!slot) continue;
         const uint32_t uv_set = std::ranges::find(texcoords, slot->texcoord) - texcoords.begin();
@@ -59,7 +58,7 @@ GpuMaterial::GpuMaterial(const Material& material, Textures& scene_textures, std
         if (uv_set == texcoords.size()) texcoords.push_back(slot->texcoord);
         record.mappings[role] = {glm::row(slot->transform, 0), uv_set, glm::row(slot->transform, 1)};
         record.flags |= 1u << role;
-        textures[role] = scene_textures.material_texture(*slot, roles[role].encoding);
+        maps[role] = {&*slot, roles[role].encoding};
     }
 
     const bool blended = material.alpha_mode == AlphaMode::blend;
@@ -73,6 +72,13 @@ GpuMaterial::GpuMaterial(const Material& material, Textures& scene_textures, std
     // Unlit meshes are often skies and backdrops, which would put the whole scene in shade.
     casts_shadows = is_lit && record.transmission <= 0.5f && !(blended && material.base_color.a < 0.5f);
     if (casts_shadows) record.flags |= casts_shadows_flag;
+}
+
+GpuMaterial::GpuMaterial(const Material& material, Textures& scene_textures, std::vector<std::string>& notices)
+    : MaterialTraits(material, notices) {
+    std::ranges::transform(maps, textures.begin(), [&](const Map& map) {
+        return map.slot ? scene_textures.material_texture(*map.slot, map.encoding) : scene_textures.placeholder();
+    });
 }
 
 void list_images(const Material& material, std::vector<ImageUse>& uses) {

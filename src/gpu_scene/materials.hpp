@@ -35,11 +35,17 @@ struct MaterialRecord {
 };
 static_assert(sizeof(MaterialRecord) == 336);
 
-struct GpuMaterial {
-    GpuMaterial(const Material& material, Textures& scene_textures, std::vector<std::string>& notices);
+/// All of a material but its textures, which a rasterizer and a ray tracer bind in different ways.
+struct MaterialTraits {
+    struct Map {
+        const TextureSlot* slot = nullptr;
+        Encoding encoding = Encoding::linear;
+    };
+
+    MaterialTraits(const Material& material, std::vector<std::string>& notices);
 
     MaterialRecord record;
-    std::array<SampledTexture, role_count> textures;
+    std::array<Map, role_count> maps;
     std::vector<uint32_t> texcoords;  ///< the sets that its vertices carry: at most two
 
     bool double_sided;
@@ -48,6 +54,12 @@ struct GpuMaterial {
     bool may_be_clear;    ///< some of it may have to be blended
     bool may_have_holes;  ///< not all of it is solid
     bool casts_shadows;
+};
+
+struct GpuMaterial : MaterialTraits {
+    GpuMaterial(const Material& material, Textures& scene_textures, std::vector<std::string>& notices);
+
+    std::array<SampledTexture, role_count> textures;
 };
 
 /// Adds the images that `material` reads.
