@@ -56,7 +56,8 @@ fn lit_point(in: Varyings, point: SurfacePoint, reflection: vec3f) -> LitPoint {
     let position = frame.eye + in.from_eye;
     let screen_uv = (in.clip.xy / in.clip.w + frame.jitter) * vec2f(0.5, -0.5) + 0.5;
     return LitPoint(position, frame.origin + position, point.face_normal, point.vertex_normal, point.shading_normal,
-                    point.view, reflection, point.surface.roughness, screen_uv, in.lightmap, point.is_back, vec3f(0.0));
+                    point.view, reflection, point.surface.roughness, screen_uv, in.lightmap, point.is_back,
+                    vec3f(0.0), 0.0);
 }
 
 fn indirect_light(in: Varyings, point: SurfacePoint, brdf: Brdf) -> IndirectLight {
@@ -66,6 +67,7 @@ fn indirect_light(in: Varyings, point: SurfacePoint, brdf: Brdf) -> IndirectLigh
 
     var diffuse = start_blend(point.surface.occlusion);
     ask_diffuse_sources(&diffuse, lit);
+    lit.baked_coverage = diffuse.answer.a;
     if is_open(diffuse) {
         blend_in(&diffuse, ENVIRONMENT, environment_diffuse(environment, linear_clamp, scale, brdf.normal));
     }

@@ -13,5 +13,7 @@ struct LitPoint {
     screen_uv: vec2f,   // in the frame's viewport, y down
     lightmap: vec3f,    // uv and intensity
     is_back: bool,
-    irradiance: vec3f,  // for specular sources: the diffuse cascade's answer, before occlusion
+    // For specular sources: the diffuse cascade's answer before occlusion, and the share that is not the environment's.
+    irradiance: vec3f,
+    baked_coverage: f32,
 }
