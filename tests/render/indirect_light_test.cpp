@@ -141,6 +141,78 @@ TEST(Lightmap, ABakedLightIsNotCountedTwice) {
     EXPECT_NEAR(center(shoot(stage, plain(8))).g, 1, 0.005);
 }
 
+TEST(Lightmap, AHundredBakedLightsNeedShadowMapsOnlyWithoutIt) {
+    Stage stage = lightmapped_wall(Image{{4, 4}, glm::vec4{pi}}, {.metallic = 0, .roughness = 0.5f});
+    const Image dark = shoot(stage, plain(16));
+    for (int i = 0; i < 100; ++i) {
+        stage.add(Light{.type = LightType::spot}, {.translation = {0, 0, 4}}).baked_mode = LightMode::baked;
+    }
+    RendererOptions options = plain(16);
+    options.shadow_atlas_size = 128;  // room for 16 maps
+    Renderer renderer{context(), stage, options};
+    EXPECT_TRUE(renderer.notices().empty());
+    renderer.draw({.camera = front_camera()});
+    EXPECT_LT(largest_difference(renderer.read_radiance(), dark), 1e-3);
+
+    // Without the lightmap they shine as any others, and a card behind the camera shades the left of the wall.
+    stage.add(quad(), {.lightmap = stage.materials[0].lightmap}, {.translation = {-2, 0, 3}, .scale = {1.9, 9, 1}});
+    Renderer roomy{context(), stage, plain(16)};
+    roomy.settings() = {.features = {.lightmap = false}, .view = "diffuse"};
+    roomy.draw({.camera = camera_at(look_at({0, 0, 1}, {0, 0, 0}, pi / 2))});
+    EXPECT_NEAR(roomy.read_radiance().at(10, 8).g, 100 / (16 * pi), 0.15);
+    EXPECT_EQ(roomy.read_radiance().at(0, 8).g, 0);
+}
+
+TEST(Lightmap, OnlyPagesWithKnownPaddingAreFilteredBicubically) {
+    // Pixel 4 lies on the centre of texel 4, where a cubic B-spline gives each neighbour a sixth.
+    Image lightmap{{8, 8}, {0, 0, 0, 1}};
+    for (uint32_t y = 0; y < 8; ++y) lightmap.at(5, y) = glm::vec4{6 * pi};
+    Stage stage = lightmapped_wall(lightmap);
+    EXPECT_NEAR(shoot(stage, plain(8)).at(4, 4).g, 0, 1e-3);
+    stage.baked.emplace();
+    EXPECT_NEAR(shoot(stage, plain(8)).at(4, 4).g, 1, 0.03);
+}
+
+TEST(Lightmap, ANormalMapRespondsToItsDirection) {
+    // Half of the irradiance is even, and half comes from 45 degrees to the right.
+    const glm::vec3 source = glm::normalize(glm::vec3{1, 0, 1}), mean = (source + glm::vec3{0, 0, 2.0f / 3}) / 2.0f;
+    const auto codes = [](glm::vec3 vector) { return ByteImage{{1, 1}, {glm::round(127.5f * vector + 127.5f), 255}}; };
+    const auto lit = [&](glm::vec3 direction, std::optional<glm::vec3> normal) {
+        Stage stage = lightmapped_wall(Image{{4, 4}, glm::vec4{pi}});
+        stage.materials[0].lightmap->direction = stage.add(codes(direction));
+        stage.materials[0].lightmap->direction->texcoord = 1;
+        stage.meshes[0].primitives[0].tangents.assign(4, {1, 0, 0, 1});
+        if (normal) stage.materials[0].normal_texture = stage.add(codes(*normal));
+        return center(shoot(stage, plain(4))).g;
+    };
+    EXPECT_NEAR(lit(mean, {}), 1, 0.001);
+    EXPECT_NEAR(lit(mean, source), 0.5 + 0.5 * std::sqrt(2), 0.02);
+    EXPECT_NEAR(lit(mean, glm::vec3{-0.8f, 0, 0.6f}), 0.5, 0.02);
+    EXPECT_NEAR(lit({0, 0, 2.0f / 3}, source), 1, 0.02);
+}
+
+TEST(Lightmap, ABackHasItsOwnLightIfOneWasBaked) {
+    Stage stage = lightmapped_wall(Image{{4, 4}, glm::vec4{pi}});
+    stage.materials[0].double_sided = true;
+    const Camera behind = camera_at(look_at({0, 0, -1}, {0, 0, 0}, 1));
+    EXPECT_NEAR(center(shoot(stage, plain(4), behind)).g, 1, 0.002);
+    stage.lightmap_images.emplace_back(Size{4, 4}, glm::vec4{3 * pi});
+    stage.materials[0].lightmap->back_image = 1;
+    EXPECT_NEAR(center(shoot(stage, plain(4), behind)).g, 3, 0.006);
+    stage.nodes[0].transform.scale.x = -1;
+    EXPECT_NEAR(center(shoot(stage, plain(4))).g, 1, 0.002);
+}
+
+TEST(Lightmap, AnInvisiblePanelIsNeitherSeenNorCastsAShadow) {
+    Stage stage = lightmapped_wall(Image{{4, 4}, glm::vec4{pi}});
+    stage.add(Light{.type = LightType::directional, .intensity = pi});
+    for (const AlphaMode mode : {AlphaMode::blend, AlphaMode::mask}) {
+        stage.add(quad(), {.base_color = glm::vec4{0}, .emissive = glm::vec3{50}, .alpha_mode = mode},
+                  {.translation = {0, 0, 1}});
+    }
+    EXPECT_NEAR(center(shoot(stage, plain(4))).g, 2, 0.005);
+}
+
 /// Answers both lobes with a colour and a coverage from a uniform.
 struct UniformSource {
     UniformSource(const std::string& name, glm::vec4 answer)

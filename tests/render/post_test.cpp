@@ -169,6 +169,15 @@ TEST_P(EveryPass, RunsOnDefaultLimitsAndShowsEveryView) {
     }
 }
 
+TEST(ToneMapping, AnImageComesOutAsTheRendererShowsIt) {
+    const Stage stage = cards();
+    Renderer renderer{context(), stage, plain(16, 3e4f)};
+    renderer.settings().tone_mapping = ToneMapping::agx;
+    renderer.draw({.camera = front_camera()});
+    const Image picture = tone_mapped(context(), renderer.read_radiance(), renderer.settings());
+    EXPECT_LT(largest_difference(picture, renderer.read_picture()), 0.01);
+}
+
 TEST(Views, ShowTheBuffersValues) {
     Stage stage;
     stage.add(quad(), {.metallic = 0.2f, .roughness = 0.6f}, {.rotation = facing({0.6, 0, 0.8})});

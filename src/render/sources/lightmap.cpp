@@ -1,5 +1,7 @@
 #include "render/sources/lightmap.hpp"
 
+#include <sconce/hdr_compressor.hpp>
+
 #include "gpu/commands.hpp"
 #include "gpu_scene/mipmaps.hpp"
 
@@ -88,12 +90,19 @@ LightmapSources::Layers LightmapSources::upload_irradiance(Context& context, con
     const float scale = gpu_scene::half_float_scale(images);
     double sum = 0;
     for (const glm::vec4& texel : images[0].pixels) sum += luminance(texel);
-    const gpu::Texture texture =
-        gpu::create_texture(context, {"a lightmap", images[0].size, WGPUTextureFormat_RGBA16Float,
-                                      WGPUTextureUsage_None, 1, uint32_t(sides.size())});
+
+    HdrCompressor compressor{context};
+    const Size size = images[0].size;
+    const gpu::Texture halves =
+        gpu::create_texture(context, {"a lightmap", size, WGPUTextureFormat_RGBA16Float, WGPUTextureUsage_None});
+    const gpu::Texture texture = gpu::create_texture(
+        context, {"a lightmap", size, compressor.format(size), WGPUTextureUsage_None, 1, uint32_t(sides.size())});
     for (uint32_t layer = 0; layer < images.size(); ++layer) {
-        for (glm::vec4& texel : images[layer].pixels) texel = {glm::vec3{texel} / scale, texel.a};
-        gpu::write_texture(context, {texture, {}, 0, layer}, to_halves(images[layer]));
+        // Only in Sconce's own pages does alpha tell which texels are in use.
+        for (glm::vec4& texel : images[layer].pixels) texel = {glm::vec3{texel} / scale, scene.baked ? texel.a : 1};
+        gpu::write_texture(context, halves, to_halves(images[layer]));
+        gpu::submit(context,
+                    [&](WGPUCommandEncoder encoder) { compressor.encode(encoder, halves, {texture, {}, 0, layer}); });
     }
     return {array_view(texture), scale, float(sum / double(images[0].pixels.size()))};
 }
