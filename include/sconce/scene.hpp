@@ -57,6 +57,10 @@ struct Lightmap {
     /// coordinates. Without them both sides get the front's light.
     std::optional<Index> back_image;
     std::optional<Index> back_direction_image;
+    /// Whether each instance takes its region and page from Node::atlas, in place of its `lightmap_transform`. The
+    /// images named here are then those of the first instance's page; those of the other pages are next to them, in
+    /// order.
+    bool follows_atlas = false;
 };
 
 enum class AlphaMode { opaque, mask, blend };
@@ -261,7 +265,8 @@ struct BakedLighting {
     std::optional<std::array<float, 3>> environment_color;
     std::optional<Sun> sun;
     LightMode sun_mode = LightMode::indirect;
-    float light_scale = 1;  ///< multiplies each of Scene::lights
+    float light_scale = 1;          ///< multiplies each of Scene::lights
+    uint32_t lightmap_padding = 2;  ///< texels around each chart
 };
 
 /// Meshes, their primitives, materials, lights and cameras keep the indices that they have in a glTF file.

@@ -47,6 +47,16 @@ TextureView create_view(const TextureRef& texture) {
     return TextureView{wgpuTextureCreateView(texture.texture, &descriptor)};
 }
 
+TextureView create_array_view(WGPUTexture texture) {
+    const WGPUTextureViewDescriptor descriptor{
+        .dimension = WGPUTextureViewDimension_2DArray,
+        .mipLevelCount = wgpuTextureGetMipLevelCount(texture),
+        .arrayLayerCount = wgpuTextureGetDepthOrArrayLayers(texture),
+        .aspect = WGPUTextureAspect_All,
+    };
+    return TextureView{wgpuTextureCreateView(texture, &descriptor)};
+}
+
 void write_texture(const Context& context, const TextureRef& texture, Bytes texels) {
     const Size size = texture.size();
     const WGPUTexelCopyTextureInfo target = copy_location(texture);

@@ -36,6 +36,8 @@ struct TextureOptions {
 Texture create_texture(const Context& context, const TextureOptions& options);
 /// A 2D view of the one mip and layer.
 TextureView create_view(const TextureRef& texture);
+/// A 2D array view of all layers, even if there is only one.
+TextureView create_array_view(WGPUTexture texture);
 inline WGPUTexelCopyTextureInfo copy_location(const TextureRef& texture) {
     return {.texture = texture.texture,
             .mipLevel = texture.mip,

@@ -44,7 +44,10 @@ std::vector<LightRecord> posed_lights(const Scene& scene, const Pose& pose, glm:
         if (!node.light) continue;
         LightRecord light = place(scene.lights[*node.light], pose.world[index], origin);
         if (scene.baked) light.intensity *= scene.baked->light_scale;
-        if (node.settings.radius) light.radius = *node.settings.radius;
+        if (node.settings.radius) {
+            light.radius = *node.settings.radius;
+            light.flags |= LightRecord::sized;
+        }
         light.set_mode(node.baked_mode == LightMode::automatic ? node.settings.mode : node.baked_mode);
         if (luminance(light.intensity) > 0) lights.push_back(light);
     }

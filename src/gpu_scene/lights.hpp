@@ -10,6 +10,7 @@ struct LightRecord {
     static constexpr uint32_t directional = 1;
     static constexpr uint32_t in_lightmap = 2;
     static constexpr uint32_t never_baked = 4;
+    static constexpr uint32_t sized = 8;  ///< by its node
 
     glm::vec3 position{0};
     float inverse_range = 0;

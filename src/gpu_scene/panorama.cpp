@@ -17,11 +17,6 @@ glm::dvec3 direction_of(uint32_t x, uint32_t y, Size size) {
     return {std::sin(polar) * std::sin(azimuth), std::cos(polar), -std::sin(polar) * std::cos(azimuth)};
 }
 
-/// Of each pixel in a row.
-double solid_angle(uint32_t y, Size size) {
-    return 2 * pi / size.width * (std::cos(pi * y / size.height) - std::cos(pi * (y + 1) / size.height));
-}
-
 /// Luminance, integrated over the sphere.
 double total_light(const Image& panorama) {
     double total = 0;
@@ -63,6 +58,10 @@ Glare find_glare(Image& panorama, float ceiling) {
 }
 
 }  // namespace
+
+double solid_angle(uint32_t y, Size size) {
+    return 2 * pi / size.width * (std::cos(pi * y / size.height) - std::cos(pi * (y + 1) / size.height));
+}
 
 Image built_in_sky(float brightness, glm::vec3 towards_sun) {
     const glm::vec3 zenith{0.36f, 0.54f, 0.95f};

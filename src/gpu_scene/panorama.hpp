@@ -9,6 +9,9 @@ namespace sconce::gpu_scene {
 /// what it lights. The upper half's mean radiance is about `brightness`.
 Image built_in_sky(float brightness, glm::vec3 towards_sun);
 
+/// Of each pixel in a row.
+double solid_angle(uint32_t y, Size size);
+
 /// Over the sphere.
 float mean_luminance(const Image& panorama);
 

@@ -1,0 +1,289 @@
+// The path tracer. At each surface it draws one light and one direction, and weighs the two by multiple importance
+// sampling. Shadow rays and bounces take turns in one loop, so that the shader holds a single copy of the traversal.
+#include "trace/contact.wgsl"
+#include "trace/light_cache.wgsl"
+#include "trace/lights.wgsl"
+#include "trace/scatter.wgsl"
+
+@group(0) @binding(33) var light_cache: texture_2d_array<u32>;
+
+const MOST_BOUNCES = 64u;
+const MOST_RAYS = 256;
+// A ray drawn with a density above this is as good as mirrored: it sees what a camera sees.
+const MIRROR_DENSITY = 10.0;
+
+// A point that takes light.
+struct Receiver {
+    position: vec3f,
+    face_normal: vec3f,
+    normal: vec3f,     // zero: it takes light from all round
+    direction: vec3f,  // drawn by the cosine to `normal`, or evenly if all round
+    random: Sampler,
+}
+
+// What one path and one light sample bring to a receiver.
+struct Arrivals {
+    sampled: vec3f,  // the light sample's illuminance over its density, without the receiver's cosine
+    sampled_direction: vec3f,
+    is_unbaked: bool,  // it is of a light whose direct light the renderer adds
+    emitted: vec3f,    // radiance along the direction, straight from sources that are sampled too
+    gathered: vec3f,   // all other radiance along it
+    distance: f32,     // to the first surface along it, or FAR
+    is_back: bool,
+    is_one_sided: bool,
+}
+
+// Radiance towards a camera, by what the first surface does.
+struct Seen {
+    emissive: vec3f,
+    diffuse: vec3f,
+    specular: vec3f,
+    distance: f32,
+}
+
+struct Path {
+    random: Sampler,
+    bounces: u32,
+
+    ray: Ray,
+    throughput: vec3f,     // zero once it has ended
+    density: f32,          // with which the ray was drawn; FAR for a camera's
+    normal: vec3f,         // where it starts
+    sees_backdrops: bool,  // it has met only mirrors
+    diffuse_share: vec3f,  // of the first surface's reflection
+
+    shadow_ray: Ray,
+    carried: vec3f,  // what the shadow ray brings if nothing is in its way; zero if there is none
+    carried_diffuse_share: vec3f,
+
+    arrivals: Arrivals,
+    diffuse: vec3f,  // the part of `arrivals.gathered` that the first surface reflected diffusely
+    first_albedo: vec3f,
+    first_normal: vec3f,
+}
+
+// By way of a copy, as naga cannot pass a pointer to a member.
+fn draw(path: ptr<function, Path>) -> vec2f {
+    var random = (*path).random;
+    let point = next_2d(&random);
+    (*path).random = random;
+    return point;
+}
+
+fn collect(path: ptr<function, Path>, light: vec3f, diffuse_share: vec3f) {
+    (*path).arrivals.gathered += light;
+    (*path).diffuse += light * diffuse_share;
+}
+
+// The ray has met a source, which `sample_light` would have drawn with that density.
+fn collect_source(path: ptr<function, Path>, radiance: vec3f, density: f32) {
+    let light = (*path).throughput * radiance * share_of((*path).density, density);
+    if (*path).bounces == 0u && (density > 0.0 || (*path).density == FAR) {
+        (*path).arrivals.emitted += light;
+    } else {
+        collect(path, light, (*path).diffuse_share);
+    }
+}
+
+fn meet_sky(path: ptr<function, Path>) {
+    let direction = (*path).ray.direction;
+    if (*path).density == FAR {
+        collect_source(path, background_radiance(direction), 0.0);
+    } else {
+        collect_source(path, sky_radiance(direction), density_of_sky((*path).normal, direction));
+    }
+    (*path).throughput = vec3f(0.0);
+}
+
+fn deliver_light(path: ptr<function, Path>) {
+    if (*path).bounces == 0u {
+        (*path).arrivals.sampled = (*path).carried;
+    } else {
+        collect(path, (*path).carried, (*path).carried_diffuse_share);
+    }
+    (*path).carried = vec3f(0.0);
+}
+
+fn cached_irradiance(face: Face, point: Interpolated, is_back: bool) -> vec4f {
+    let layer = (placements[face.placement].lightmap_layers >> select(0u, 16u, is_back)) & 0xffffu;
+    if layer == NO_LAYER {
+        return vec4f(0.0);
+    }
+    let size = vec2f(textureDimensions(light_cache));
+    let uv = placements[face.placement].to_lightmap * vec3f(point.lightmap_uv, 1.0);
+    let cached = unpack_cached(textureLoad(light_cache, vec2u(clamp(uv * size, vec2f(0.0), size - 1.0)), layer, 0).xy);
+    return vec4f(cached.rgb * placements[face.placement].lightmap_scale, cached.a);
+}
+
+// The diffuse share of the first surface's reflection, which later surfaces leave as it is.
+fn diffuse_share(path: ptr<function, Path>, reflected: Reflected) -> vec3f {
+    let share = reflected.diffuse / max(reflected.diffuse + reflected.specular, vec3f(1e-30));
+    return select((*path).diffuse_share, share, (*path).bounces == 0u);
+}
+
+// Draws the shadow ray and the next ray from a point on a surface.
+fn scatter(path: ptr<function, Path>, brdf: Brdf, position: vec3f, face_normal: vec3f, roulette: f32,
+           has_lightmap: bool) {
+    let light = sample_light(position, brdf.normal, draw(path));
+    if dot(light.direction, face_normal) > 0.0 && (light.is_unbaked || !has_lightmap) {
+        // No ray can hit a punctual light, so its caustics would be sparks that never settle. They are blurred instead.
+        let blur = select(0.04, 0.25 * light.size * light.size, (*path).sees_backdrops);
+        let reflected = evaluate_brdf(brdf, light.direction, select(0.0, blur, light.density == 0.0));
+        let share = select(share_of(light.density, brdf_density(brdf, light.direction)), 1.0, light.density == 0.0);
+        (*path).shadow_ray = light.shadow_ray;
+        (*path).carried = (*path).throughput * (reflected.diffuse + reflected.specular) * light.illuminance * share;
+        (*path).carried_diffuse_share = diffuse_share(path, reflected);
+    }
+
+    let direction = sample_brdf(brdf, draw(path));
+    let reflected = evaluate_brdf(brdf, direction, 0.0);
+    (*path).density = brdf_density(brdf, direction);
+    (*path).ray = Ray(position, above_face(direction, face_normal), FAR);
+    (*path).normal = brdf.normal;
+    (*path).sees_backdrops &= (*path).density > MIRROR_DENSITY;
+    (*path).diffuse_share = diffuse_share(path, reflected);
+    (*path).throughput *= (reflected.diffuse + reflected.specular) / max((*path).density, 1e-20);
+    (*path).bounces++;
+
+    let survival = select(min(2.0 * max_channel((*path).throughput), 1.0), 1.0, (*path).bounces < 2u);
+    let goes_on = roulette < survival && (*path).bounces < MOST_BOUNCES && !has_lightmap;
+    (*path).throughput *= select(0.0, 1.0 / max(survival, 1e-20), goes_on);
+}
+
+// Returns whether the ray goes on through the surface.
+fn meet_surface(path: ptr<function, Path>, ray: Ray, hit: Hit, is_shadow: bool, use_lightmaps: bool) -> bool {
+    let face = face_of(hit);
+    let point = interpolate(face, hit.weights);
+    let surface = material_at(face, point);
+    let flags = placements[face.placement].flags;
+    if (flags & PLACED_BACKDROP) != 0u {
+        if !is_shadow && (*path).sees_backdrops {
+            collect_source(path, surface.base_color * (surface.opacity * scene.backdrop_scale), 0.0);
+            (*path).throughput *= 1.0 - surface.opacity;
+        }
+        return true;
+    }
+
+    let is_back = dot(face.normal, ray.direction) > 0.0;
+    let is_one_sided = (hit.link & LINK_ONE_SIDED) != 0u;
+    let is_hidden = (is_back && is_one_sided) || ((flags & PLACED_UNSEEN) != 0u && (*path).density == FAR);
+    if !is_shadow && !is_hidden && max_channel(surface.emissive) > 0.0 {
+        collect_source(path, emission(surface, flags), density_of_emitter(ray, (*path).normal, hit, face));
+    }
+
+    // Light that has been scattered once shows no trace of a normal map.
+    var normal = smooth_normal(face, hit.weights);
+    if !is_shadow && (*path).sees_backdrops {
+        normal = mapped_normal(face, point, normal);
+    }
+    let side = select(1.0, -1.0, is_back);
+    let brdf = make_brdf(surface, normal * side, -ray.direction, brdf_table, linear_clamp);
+    let passing = mix(vec3f(1.0), brdf.transmittance, surface.opacity);
+    if is_shadow {
+        (*path).carried *= passing;
+        return true;
+    }
+
+    let random = draw(path);
+    let albedo = brdf.diffuse_albedo + brdf.specular_albedo;
+    let passing_chance = luma(passing) / max(luma(passing + albedo * surface.opacity), 1e-20);
+    if random.x < passing_chance {
+        (*path).throughput *= passing / passing_chance;
+        return true;
+    }
+    (*path).throughput *= surface.opacity / (1.0 - passing_chance);
+    if (*path).bounces == 0u {
+        (*path).arrivals.distance = hit.distance;
+        (*path).arrivals.is_back = is_back;
+        (*path).arrivals.is_one_sided = is_one_sided;
+        (*path).first_albedo = albedo;
+        (*path).first_normal = face.normal * side;
+    }
+
+    // Irradiance cannot say what a shiny surface reflects, unless that is little beside its diffuse light.
+    var cached = vec4f(0.0);
+    if use_lightmaps && (surface.roughness > 0.6 || specular_chance(brdf) < 0.5) {
+        cached = cached_irradiance(face, point, is_back);
+        let share = diffuse_share(path, Reflected(brdf.diffuse_albedo, brdf.specular_albedo));
+        collect(path, (*path).throughput * albedo * cached.rgb / PI, share);
+    }
+    if cached.a == CACHED_ALL {
+        (*path).throughput = vec3f(0.0);
+        return false;
+    }
+    // Stepping back along the ray keeps a hit on the edge of a room inside it.
+    let position = face.corner + face.edges * hit.weights + face.normal * (side * clearance(face)) -
+                   ray.direction * (hit.distance * 0x1p-16f);
+    scatter(path, brdf, position, face.normal * side, random.y, cached.a == CACHED_BAKED);
+    return false;
+}
+
+fn follow(path: ptr<function, Path>, use_lightmaps: bool) {
+    var passed = 0.0;
+    for (var rays = 0; rays < MOST_RAYS; rays++) {
+        let is_shadow = max_channel((*path).carried) > 0.0;
+        var ray = (*path).ray;
+        if is_shadow {
+            ray = (*path).shadow_ray;
+        } else if !(max_channel((*path).throughput) > 0.0) {
+            break;
+        }
+        // Like a rasterizer, a camera looks through the backs of one-sided surfaces. They still block light.
+        let hit = trace(ray, Query(passed, select(0u, LINK_ONE_SIDED, (*path).density == FAR), is_shadow));
+        passed = 0.0;
+        if hit.link == NO_LINK {
+            if is_shadow {
+                deliver_light(path);
+            } else {
+                meet_sky(path);
+            }
+        } else if is_shadow && (hit.link & LINK_CLEAR) == 0u {
+            (*path).carried = vec3f(0.0);
+        } else if meet_surface(path, ray, hit, is_shadow, use_lightmaps) {
+            // A shadow ray that is spent hands over to the next ray, which starts afresh.
+            passed = select(hit.distance, 0.0, is_shadow && max_channel((*path).carried) <= 0.0);
+        }
+    }
+}
+
+fn start_path(ray: Ray, random: Sampler, density: f32) -> Path {
+    var path: Path;
+    path.random = random;
+    path.ray = ray;
+    path.throughput = vec3f(1.0);
+    path.density = density;
+    path.sees_backdrops = density == FAR;
+    path.arrivals.distance = FAR;
+    return path;
+}
+
+fn receiver_density(receiver: Receiver, direction: vec3f) -> f32 {
+    return select(max(dot(receiver.normal, direction), 0.0) / PI, 0.25 / PI, all(receiver.normal == vec3f(0.0)));
+}
+
+// With `use_lightmaps`, a path ends at the first surface whose light a bake has found, and takes that light.
+fn gather(receiver: Receiver, use_lightmaps: bool) -> Arrivals {
+    let ray = Ray(receiver.position, above_face(receiver.direction, receiver.face_normal), FAR);
+    var path = start_path(ray, receiver.random, receiver_density(receiver, receiver.direction));
+    path.normal = receiver.normal;
+
+    let light = sample_light(receiver.position, receiver.normal, draw(&path));
+    let share = select(share_of(light.density, receiver_density(receiver, light.direction)), 1.0, light.density == 0.0);
+    path.shadow_ray = light.shadow_ray;
+    path.carried = select(vec3f(0.0), light.illuminance * share, faces(receiver.normal, light.direction));
+    path.arrivals.sampled_direction = light.direction;
+    path.arrivals.is_unbaked = light.is_unbaked;
+    follow(&path, use_lightmaps);
+
+    path.arrivals.sampled = sanitize(path.arrivals.sampled);
+    path.arrivals.emitted = sanitize(path.arrivals.emitted);
+    path.arrivals.gathered = sanitize(path.arrivals.gathered);
+    return path.arrivals;
+}
+
+fn look(ray: Ray, random: Sampler, use_lightmaps: bool) -> Seen {
+    var path = start_path(ray, random, FAR);
+    follow(&path, use_lightmaps);
+    return Seen(sanitize(path.arrivals.emitted), sanitize(path.diffuse), sanitize(path.arrivals.gathered - path.diffuse),
+                path.arrivals.distance);
+}
