@@ -2,6 +2,10 @@
 #include "bake/lightmap/texel.wgsl"
 #include "shading/color.wgsl"
 
+// What lies beside a texel.
+const HAZARD_CUT = 1u;             // a surface may cross its square
+const HAZARD_BEHIND_A_FACE = 2u;  // the back of a surface that bounds a solid is near
+
 // Its size is `sums_bytes` in chunk.hpp.
 struct Sums {
     direct: vec3f,
@@ -15,6 +19,7 @@ struct Sums {
     nearest: f32,
     inverse_distances: f32,
     is_buried: u32,
+    hazards: u32,
 }
 
 fn variance_of_mean(sum: vec3f, squares: f32, samples: f32) -> f32 {
