@@ -32,6 +32,24 @@ const Lightmap* lightmap_of(const Scene& scene, const Node& node, Index primitiv
     return material.lightmap ? &*material.lightmap : nullptr;
 }
 
+bool is_instanced(const Node& node, const Primitive& primitive) {
+    return !node.instances.empty() && !Deformation::is_skinned(node, primitive);
+}
+
+/// Null unless each instance takes its lightmap's place from the atlas.
+const AtlasRegion* region_of(const Node& node, Index primitive, const Lightmap* lightmap, Index instance) {
+    return lightmap && lightmap->follows_atlas ? &node.atlas.at(primitive).value().regions.at(instance) : nullptr;
+}
+
+/// The same images, for a page that many further on.
+Lightmap turned_by(Lightmap lightmap, Index pages) {
+    lightmap.texture.image += pages;
+    if (lightmap.direction) lightmap.direction->image += pages;
+    if (lightmap.back_image) *lightmap.back_image += pages;
+    if (lightmap.back_direction_image) *lightmap.back_direction_image += pages;
+    return lightmap;
+}
+
 /// What lightmaps must share to be drawn in one batch.
 auto images_of(const Lightmap& lightmap) {
     return std::tuple{lightmap.texture.image, lightmap.texture.sampler, lightmap.back_image,
@@ -57,8 +75,7 @@ GpuScene::GpuScene(Context& context, const Scene& scene, size_t texture_budget_b
     : context_(&context),
       scene_(&scene),
       textures_(context, scene, images_in_use(scene), texture_budget_bytes, notices),
-      geometry_(context),
-      lightmaps_{nullptr} {
+      geometry_(context) {
     const Pose pose = pose_at(scene, 0);
     origin_ = midst(scene, pose);
     add_batches(notices);
@@ -81,22 +98,29 @@ void GpuScene::add_batches(std::vector<std::string>& notices) {
         std::optional<Index> deformed_node;
         auto operator<=>(const Key&) const = default;
     };
-    std::map<Key, std::vector<Index>> groups;
+    std::map<Key, std::vector<Copy>> groups;
     for_each_primitive(*scene_, [&](Index index, Index primitive_index, const Primitive& primitive) {
         const Node& node = scene_->nodes[index];
         const Lightmap* lightmap = lightmap_of(*scene_, node, primitive_index);
-        const Key key{primitive.material,
-                      *node.mesh,
-                      primitive_index,
-                      add_lightmap(lightmap),
-                      lightmap ? lightmap->texture.texcoord : 0,
-                      Deformation::is_needed(node, primitive) ? std::optional{index} : std::nullopt};
-        groups[key].push_back(index);
+        Key key{primitive.material,
+                *node.mesh,
+                primitive_index,
+                lightmap ? add_lightmap(*lightmap) : 0,
+                lightmap ? lightmap->texture.texcoord : 0,
+                Deformation::is_needed(node, primitive) ? std::optional{index} : std::nullopt};
+        const size_t count = is_instanced(node, primitive) ? node.instances.size() : 1;
+        for (Index instance = 0; instance < count; ++instance) {
+            if (const AtlasRegion* region = region_of(node, primitive_index, lightmap, instance)) {
+                const Index first_page = region_of(node, primitive_index, lightmap, 0)->page;
+                key.lightmap = add_lightmap(turned_by(*lightmap, region->page - first_page));
+            }
+            groups[key].push_back({index, instance});
+        }
     });
 
     const std::vector<bool> moving = moving_nodes(*scene_);
     std::optional<Index> last_material;
-    for (const auto& [key, nodes] : groups) {
+    for (const auto& [key, copies] : groups) {
         if (std::exchange(last_material, key.material) != key.material) {
             materials_.emplace_back(scene_->materials[key.material], textures_, notices);
         }
@@ -115,44 +139,42 @@ void GpuScene::add_batches(std::vector<std::string>& notices) {
             const Skin* skin = Deformation::is_skinned(node, primitive) ? &scene_->skins.at(*node.skin) : nullptr;
             batch.deformation = std::make_unique<Deformation>(*context_, primitive, vertices, skin);
         }
-        for (const Index node : nodes) add_placements(node, key.primitive, moving[node]);
+        for (const Copy copy : copies) add_placement(copy, key.primitive, moving[copy.node]);
         batch.end_placement = placements_.size();
         batches_.push_back(std::move(batch));
     }
 }
 
-Index GpuScene::add_lightmap(const Lightmap* lightmap) {
-    if (!lightmap) return 0;
-    const auto is_alike = [&](const Lightmap* other) { return other && images_of(*other) == images_of(*lightmap); };
-    const Index index = std::ranges::find_if(lightmaps_, is_alike) - lightmaps_.begin();
+Index GpuScene::add_lightmap(const Lightmap& lightmap) {
+    const Index index = std::ranges::find(lightmaps_, images_of(lightmap), images_of) - lightmaps_.begin();
     if (index == lightmaps_.size()) lightmaps_.push_back(lightmap);
-    return index;
+    return index + 1;
 }
 
-void GpuScene::add_placements(Index node_index, Index primitive_index, bool is_moving) {
-    static const std::vector<Instance> once(1);
-    const Node& node = scene_->nodes[node_index];
+void GpuScene::add_placement(Copy copy, Index primitive_index, bool is_moving) {
+    static const Instance once;
+    const Node& node = scene_->nodes[copy.node];
     const Primitive& primitive = scene_->meshes[*node.mesh].primitives[primitive_index];
-    const Lightmap* lightmap = lightmap_of(*scene_, node, primitive_index);
+    const Instance& instance = is_instanced(node, primitive) ? node.instances[copy.instance] : once;
 
     PlacementRecord record;
     if (is_moving) record.flags |= PlacementRecord::moving;
-    if (lightmap) record.flags |= PlacementRecord::lightmapped;
     if (!primitive.normals.empty()) {
         record.flags |= PlacementRecord::has_normals;
     } else if (primitive.topology != Topology::triangles) {
         record.flags |= PlacementRecord::unlit;
     }
-    const bool is_instanced = !node.instances.empty() && !Deformation::is_skinned(node, primitive);
-    for (const Instance& instance : is_instanced ? node.instances : once) {
-        if (lightmap) {
-            record.lightmap_transform = instance.lightmap_transform * glm::mat3{lightmap->texture.transform};
-            record.lightmap_intensity = lightmap->intensity * instance.lightmap_intensity;
-        }
-        if (is_moving) movers_.push_back({uint32_t(placements_.size())});
-        anchors_.push_back({node_index, Index(batches_.size()), &instance});
-        placements_.push_back(record);
+    if (const Lightmap* lightmap = lightmap_of(*scene_, node, primitive_index)) {
+        const AtlasRegion* region = region_of(node, primitive_index, lightmap, copy.instance);
+        const glm::mat3x2 to_page = region ? glm::mat3x2{{region->scale.x, 0}, {0, region->scale.y}, region->offset}
+                                           : instance.lightmap_transform;
+        record.flags |= PlacementRecord::lightmapped;
+        record.lightmap_transform = to_page * glm::mat3{lightmap->texture.transform};
+        record.lightmap_intensity = lightmap->intensity * instance.lightmap_intensity;
     }
+    if (is_moving) movers_.push_back({uint32_t(placements_.size())});
+    anchors_.push_back({copy.node, Index(batches_.size()), &instance});
+    placements_.push_back(record);
 }
 
 void GpuScene::deform(WGPUCommandEncoder encoder, const Pose& pose, bool only_moving) {

@@ -30,7 +30,7 @@ struct Batch {
     Topology topology;
     GeometryRange geometry;
     Index material;  ///< in GpuScene::materials
-    Index lightmap;  ///< in GpuScene::lightmaps
+    Index lightmap;  ///< 0 for none; else 1 more than its place in GpuScene::lightmaps
     Box box;         ///< in the mesh's space, undeformed
     std::unique_ptr<Deformation> deformation;
     uint32_t first_placement = 0;
@@ -56,8 +56,8 @@ public:
     [[nodiscard]] const GeometryPool& geometry() const { return geometry_; }
     /// Those that are in use.
     [[nodiscard]] const std::vector<GpuMaterial>& materials() const { return materials_; }
-    /// One for each set of images. The first is null, and stands for none.
-    [[nodiscard]] const std::vector<const Lightmap*>& lightmaps() const { return lightmaps_; }
+    /// One for each set of images.
+    [[nodiscard]] const std::vector<Lightmap>& lightmaps() const { return lightmaps_; }
     [[nodiscard]] const std::vector<Batch>& batches() const { return batches_; }
     [[nodiscard]] bool casts_shadows(const Batch& batch) const {
         return batch.topology == Topology::triangles && materials_[batch.material].casts_shadows;
@@ -71,6 +71,11 @@ public:
     [[nodiscard]] const std::vector<LightRecord>& lights() const { return lights_; }
 
 private:
+    /// One of a node's instances, or the node itself if it has none.
+    struct Copy {
+        Index node;
+        Index instance;
+    };
     /// What a placement follows.
     struct Anchor {
         Index node;
@@ -79,8 +84,8 @@ private:
     };
 
     void add_batches(std::vector<std::string>& notices);
-    Index add_lightmap(const Lightmap* lightmap);
-    void add_placements(Index node_index, Index primitive_index, bool is_moving);
+    Index add_lightmap(const Lightmap& lightmap);
+    void add_placement(Copy copy, Index primitive_index, bool is_moving);
     void deform(WGPUCommandEncoder encoder, const Pose& pose, bool only_moving);
     void place(uint32_t placement, const Pose& pose);
     void move_to(WGPUCommandEncoder encoder, const Pose& pose);
@@ -92,7 +97,7 @@ private:
     Textures textures_;
     GeometryPool geometry_;
     std::vector<GpuMaterial> materials_;
-    std::vector<const Lightmap*> lightmaps_;
+    std::vector<Lightmap> lightmaps_;
     std::vector<Batch> batches_;
 
     std::vector<Anchor> anchors_;

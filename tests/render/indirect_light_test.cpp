@@ -133,6 +133,17 @@ TEST(Lightmap, ANodeReplacesItsMaterialsAndInstancesHaveTheirOwnRegions) {
     EXPECT_NEAR(image.at(7, 5).g, 12, 0.05);
 }
 
+TEST(Lightmap, InstancesFollowTheAtlasFromPageToPage) {
+    Stage stage = lightmapped_wall(Image{{16, 4}, glm::vec4{pi}});
+    Image& second = stage.lightmap_images.emplace_back(Size{16, 4}, glm::vec4{2 * pi});
+    for (uint32_t i = 0; i < 32; ++i) second.at(8 + i % 8, i / 8) = glm::vec4{3 * pi};
+    stage.nodes[0].lightmaps = {Lightmap{.texture = {.image = 1, .texcoord = 1}, .follows_atlas = true}};
+    stage.nodes[0].atlas = {AtlasBinding{1, {{1, {0.5f, 0}, {0.5f, 1}}, {0}, {1, {0, 0}, {0.5f, 1}}}}};
+    for (const float x : {-2, 0, 2}) stage.nodes[0].instances.push_back({Transform{.translation = {x, 0, 0}}.matrix()});
+    const Image image = shoot(stage, plain(3), front_camera(3));
+    EXPECT_TRUE(is_near({image.at(0, 1).g, image.at(1, 1).g, image.at(2, 1).g}, {3, 1, 2}, 0.01f));
+}
+
 TEST(Lightmap, ABakedLightIsNotCountedTwice) {
     Stage stage = lightmapped_wall(Image{{2, 2}, glm::vec4{pi}});
     stage.add(Light{.type = LightType::directional, .intensity = pi});

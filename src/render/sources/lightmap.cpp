@@ -45,16 +45,16 @@ std::vector<Index> direction_sides(const Lightmap& lightmap) {
 
 }  // namespace
 
-LightmapSources::LightmapSources(Context& context, const Scene& scene, std::span<const Lightmap* const> lightmaps) {
+LightmapSources::LightmapSources(Context& context, const Scene& scene, std::span<const Lightmap> lightmaps) {
     // One-sided surfaces share the texture of any double-sided ones on their page.
     std::map<Index, Index> backs;
-    for (const Lightmap* lightmap : lightmaps.subspan(1)) {
-        if (lightmap->back_image) backs[lightmap->texture.image] = *lightmap->back_image;
+    for (const Lightmap& lightmap : lightmaps) {
+        if (lightmap.back_image) backs[lightmap.texture.image] = *lightmap.back_image;
     }
-    for (const Lightmap* lightmap : lightmaps.subspan(1)) {
-        Sides sides{lightmap->texture.image};
-        if (backs.contains(sides[0])) sides.push_back(lightmap->back_image.value_or(backs[sides[0]]));
-        add(context, scene, *lightmap, std::move(sides));
+    for (const Lightmap& lightmap : lightmaps) {
+        Sides sides{lightmap.texture.image};
+        if (backs.contains(sides[0])) sides.push_back(lightmap.back_image.value_or(backs[sides[0]]));
+        add(context, scene, lightmap, std::move(sides));
     }
 }
 
@@ -67,7 +67,7 @@ void LightmapSources::add(Context& context, const Scene& scene, const Lightmap& 
     if (!directions && !directional.empty()) directions = upload_directions(context, scene, directional);
 
     const LightmapRecord record{irradiance.scale, lightmap.back_image.has_value(), uint32_t(directional.size()),
-                                scene.baked.has_value()};
+                                scene.baked && scene.baked->lightmap_padding >= 2};
     records_.push_back(gpu::create_filled_buffer(context, "lightmap", record, WGPUBufferUsage_Uniform));
     const Sampler& asked = lightmap.texture.sampler;
     samplers_.push_back(

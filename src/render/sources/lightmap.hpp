@@ -10,7 +10,7 @@ namespace sconce::render {
 class LightmapSources {
 public:
     /// `lightmaps` are those of GpuScene.
-    LightmapSources(Context& context, const Scene& scene, std::span<const Lightmap* const> lightmaps);
+    LightmapSources(Context& context, const Scene& scene, std::span<const Lightmap> lightmaps);
 
     /// For a batch's lightmap; null for none.
     [[nodiscard]] const IndirectSource* source(Index lightmap) const {
