@@ -2,7 +2,7 @@
 
 int main(int argc, char** argv) {
     using namespace sconce;
-    constexpr std::array areas{bench::copy, bench::upscale, bench::render, bench::unwrap};
+    constexpr std::array areas{bench::copy, bench::upscale, bench::render, bench::unwrap, bench::bc6h};
 
     bench::Options options;
     const auto declare = [&](cli::Arguments& arguments) {

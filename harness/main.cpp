@@ -4,7 +4,7 @@
 int main(int argc, char** argv) {
     using namespace sconce;
     constexpr std::array stages{harness::upscale_scenes, harness::upscale_sequences, harness::upscale_photographs,
-                                harness::unwrap_scenes};
+                                harness::unwrap_scenes, harness::frames};
 
     harness::Options options;
     const auto declare = [&](cli::Arguments& arguments) {
@@ -21,6 +21,7 @@ int main(int argc, char** argv) {
             arguments.path("--sequences", options.sequences, "Score the sequences below this folder instead");
         for (const cli::Option& option : for_scenes) sequences.excludes(option);
         arguments.path("--photos", options.photos, "Score the spatial upscaler on this image, or a folder of them");
+        arguments.path("--references", options.references, "Keep path-traced pictures in this folder, and reuse them");
         arguments.path("--pictures", options.pictures, "Write difference pictures to this folder");
         arguments.examples({
             "./run harness upscale --scene room.glb",
