@@ -19,6 +19,7 @@ struct Options {
 };
 
 void frames(measure::Run& run, const Options& options);
+void probe_grid(measure::Run& run, const Options& options);
 void unwrap_scenes(measure::Run& run, const Options& options);
 void upscale_scenes(measure::Run& run, const Options& options);
 void upscale_photographs(measure::Run& run, const Options& options);

@@ -2,6 +2,8 @@
 
 #include <deque>
 
+#include "bake/grid/grid_stage.hpp"
+#include "bake/grid/placement.hpp"
 #include "bake/light_modes.hpp"
 #include "bake/lightmap/lightmap_stage.hpp"
 #include "bake/old_light.hpp"
@@ -89,6 +91,11 @@ public:
                  [&] { return std::make_unique<UnwrapStage>(scene, options_.atlas, threads_, result_); });
             plan("lightmaps", 16,
                  [&] { return baking::lightmap_stage(context_, scene, traced(), options_, threads_); });
+        }
+        if (options_.probe_grid) {
+            plan("probe grid", 4, [&, grids = baking::place_probe_grids(scene)] {
+                return baking::probe_grid_stage(context_, grids, traced(), threads_);
+            });
         }
     }
 

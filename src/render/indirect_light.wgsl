@@ -4,6 +4,7 @@
 #include "render/light_bindings.wgsl"
 #include "render/lit_point.wgsl"
 #include "render/sources/lightmap.wgsl"
+#include "render/sources/probe_grid.wgsl"
 #include "render/surface.wgsl"
 
 // What the blend needs to know of a source.

@@ -3,10 +3,12 @@
 namespace sconce::render {
 
 SceneSources::SceneSources(Context& context, const Scene& scene, const gpu_scene::GpuScene& gpu_scene)
-    : lightmaps(context, scene, gpu_scene.lightmaps()) {}
+    : lightmaps(context, scene, gpu_scene.lightmaps()),
+      probe_grids(ProbeGridSource::of(context, scene, gpu_scene.origin())) {}
 
 std::vector<IndirectSource> SceneSources::shared() const {
     std::vector<IndirectSource> sources;
+    if (probe_grids) sources.push_back(probe_grids->source());
     return sources;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "render/sources/lightmap.hpp"
+#include "render/sources/probe_grid.hpp"
 
 namespace sconce::render {
 
@@ -12,6 +13,7 @@ struct SceneSources {
     [[nodiscard]] std::vector<IndirectSource> shared() const;
 
     LightmapSources lightmaps;
+    std::optional<ProbeGridSource> probe_grids;
 };
 
 }  // namespace sconce::render

@@ -1,0 +1,19 @@
+// What a probe learns from those next to it, on its own side of the walls.
+#pragma once
+
+#include "bake/grid/capture.hpp"
+
+namespace sconce::baking {
+
+/// For each probe, the next one in each direction; itself where there is none.
+using Neighbors = std::vector<std::array<uint32_t, 6>>;
+
+Neighbors find_neighbors(const ProbeGrid& grid, size_t probes);
+
+/// How many paths each probe should have, judged by the first few.
+std::vector<uint32_t> share_paths(std::span<const Estimate> estimates, const Neighbors& neighbors);
+
+/// The probes' light, with less noise and without spikes.
+std::vector<Harmonics> smoothed(std::span<const Estimate> estimates, const Neighbors& neighbors);
+
+}  // namespace sconce::baking
