@@ -14,6 +14,7 @@
 
 namespace sconce {
 
+struct ReflectionProbe;
 struct Scene;
 
 enum class Upscaler {
@@ -126,6 +127,8 @@ public:
     [[nodiscard]] RenderSettings& settings();
     /// From the next frame on, gives one of Cascade::sources another resource for its binding of this name.
     void bind(const SourceBinding& binding);
+    /// From the next frame on, uses `probe` in place of one of the scene's. ReflectionCapturer takes new pictures.
+    void update_reflection_probe(size_t index, const ReflectionProbe& probe);
     /// The point in the world that shaders measure positions from.
     [[nodiscard]] std::array<double, 3> origin() const;
     /// What was changed or left out to draw the scene, one line each.

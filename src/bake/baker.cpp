@@ -7,6 +7,7 @@
 #include "bake/light_modes.hpp"
 #include "bake/lightmap/lightmap_stage.hpp"
 #include "bake/old_light.hpp"
+#include "bake/reflections/reflection_stage.hpp"
 #include "gpu/checks.hpp"
 #include "gpu/shared.hpp"
 #include "unwrap/options.hpp"
@@ -95,6 +96,11 @@ public:
         if (options_.probe_grid) {
             plan("probe grid", 4, [&, grids = baking::place_probe_grids(scene)] {
                 return baking::probe_grid_stage(context_, grids, traced(), threads_);
+            });
+        }
+        if (options_.reflection_probes) {
+            plan("reflection probes", 3, [&, requested = baking::requested_probes(scene)] {
+                return baking::reflection_stage(context_, scene, requested, traced());
             });
         }
     }

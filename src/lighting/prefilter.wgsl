@@ -1,7 +1,6 @@
-// Filters a cube with a GGX lobe seen head on. Each sample reads the mip whose texels span its share of the lobe:
-// Krivanek and Colbert, "Real-time Shading with Filtered Importance Sampling".
+// Filters a cube with a GGX lobe.
 #include "lighting/environment.wgsl"
-#include "shading/brdf.wgsl"
+#include "lighting/ggx_filter.wgsl"
 
 struct Params {
     mip_fraction: f32,  // the output's mip over the last one
@@ -22,17 +21,12 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let alpha = max(pow(max(params.mip_fraction, 1e-6), 2.0 * ENVIRONMENT_ROUGHNESS_POWER), 1e-6);
     let side = f32(textureDimensions(cube).x);
     let texel_solid_angle = 4.0 * PI / (6.0 * side * side);
-    let up = vec3f(0.0, 0.0, 1.0);
-    // Normals beyond this share of the distribution reflect below the horizon.
-    let useful = 1.0 / (1.0 + alpha * alpha);
 
     var sum = vec4f(0.0);
     for (var i = 0u; i < params.samples; i++) {
-        let half_vector = sample_visible_normal(up, alpha, hammersley(i, params.samples) * vec2f(useful, 1.0));
-        let light = reflect(-up, half_vector);
-        let solid_angle = 4.0 * useful / (ggx_distribution(up, half_vector, alpha) * f32(params.samples));
-        let mip = max(0.5 * log2(solid_angle / texel_solid_angle) + 0.5, 0.0);
-        sum += vec4f(textureSampleLevel(cube, linear_clamp, basis * light, mip).rgb, 1.0) * max(light.z, 0.0);
+        let tap = lobe_tap(alpha, i, params.samples);
+        let radiance = textureSampleLevel(cube, linear_clamp, basis * tap.direction, tap_mip(tap, texel_solid_angle));
+        sum += vec4f(radiance.rgb, 1.0) * max(tap.direction.z, 0.0);
     }
     textureStore(faces, id.xy, id.z, sum / sum.a);
 }

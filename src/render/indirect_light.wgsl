@@ -5,6 +5,7 @@
 #include "render/lit_point.wgsl"
 #include "render/sources/lightmap.wgsl"
 #include "render/sources/probe_grid.wgsl"
+#include "render/sources/reflection_probes.wgsl"
 #include "render/surface.wgsl"
 
 // What the blend needs to know of a source.

@@ -191,6 +191,11 @@ RenderSettings& Renderer::settings() { return state_->settings; }
 
 void Renderer::bind(const SourceBinding& binding) { state_->passes.cascade().bind(binding); }
 
+void Renderer::update_reflection_probe(size_t index, const ReflectionProbe& probe) {
+    if (!state_->sources.reflection_probes) throw Error{"the scene has no reflection probes to update"};
+    state_->sources.reflection_probes->update(index, probe);
+}
+
 std::array<double, 3> Renderer::origin() const {
     const glm::dvec3 origin = state_->scene.origin();
     return {origin.x, origin.y, origin.z};

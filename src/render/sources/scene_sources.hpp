@@ -1,6 +1,8 @@
 // The baked light that a scene brings, as sources of the cascade.
 #pragma once
 
+#include <sconce/reflection_probe_set.hpp>
+
 #include "render/sources/lightmap.hpp"
 #include "render/sources/probe_grid.hpp"
 
@@ -14,6 +16,7 @@ struct SceneSources {
 
     LightmapSources lightmaps;
     std::optional<ProbeGridSource> probe_grids;
+    std::optional<ReflectionProbeSet> reflection_probes;
 };
 
 }  // namespace sconce::render
