@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "image/light_levels.hpp"
+
 namespace sconce {
 namespace {
 
@@ -28,12 +30,6 @@ glm::vec3 sample(const ByteImage& codes, const Neighbours& x, const Neighbours& 
         return glm::mix(glm::vec3{codes.at(x.before, at)}, glm::vec3{codes.at(x.after, at)}, x.share);
     };
     return glm::mix(row(y.before), row(y.after), y.share) / 255.0f;
-}
-
-glm::vec3 storable(glm::vec3 color) {
-    constexpr float brightest = 0x1p40f;
-    for (int i = 0; i < 3; ++i) color[i] = color[i] > 0 ? std::min(color[i], brightest) : 0;
-    return color;
 }
 
 /// Values below the offset lose their relative precision, so a dark picture gets less than the usual one.

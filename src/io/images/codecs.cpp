@@ -7,6 +7,8 @@
 #include <cmath>
 #include <map>
 
+#include "io/images/lightmap.hpp"
+
 namespace sconce {
 namespace io {
 namespace {
@@ -127,6 +129,7 @@ Bytes encode_image(const Image& image, ImageFormat format, const ImageOptions& o
     if (options.quality && (*options.quality < 1 || *options.quality > 100)) {
         throw Error{"quality must be from 1 to 100"};
     }
+    if (options.as_lightmap) return encode_lightmap(image, format);
     return codec_of(format).encode(image, options);
 }
 

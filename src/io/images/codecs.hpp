@@ -66,6 +66,10 @@ Bytes encode_jpeg_xl(const Image& image, const ImageOptions& options);
 
 inline constexpr int default_jpeg_quality = 95;
 
+/// Lossless and opaque, for floats that use only the first `mantissa_bits`.
+Bytes encode_jpeg_xl_floats(const Image& image, uint32_t mantissa_bits);
+Bytes encode_png_codes(const ByteImage& codes);
+
 // One plain JPEG image, whatever its metadata says.
 ByteImage decode_jpeg_codes(ByteSpan bytes);
 Bytes encode_jpeg_codes(const ByteImage& codes, const ImageOptions& options);

@@ -117,7 +117,10 @@ Bytes encode_jpeg(const Image& image, const ImageOptions& options) {
     if (ordinary != nullptr && ordinary->size != image.size) throw Error{"ordinary must have the image's size"};
     const Bytes base = encode_jpeg_codes(ordinary != nullptr ? *ordinary : to_bytes(image, Encoding::srgb), options);
     // Against the base as a reader will see it, so that the gains also undo its losses.
-    return attach_gain_map(base, make_gain_map(image, decode_jpeg_codes(base)), options);
+    const GainMap map = make_gain_map(image, decode_jpeg_codes(base));
+    // One code of the map can be worth several percent, so it loses less than the picture does.
+    const ImageOptions finer{.quality = (options.quality.value_or(default_jpeg_quality) + 2 * 100 + 2) / 3};
+    return join_gain_map(base, encode_jpeg_codes(map.codes, finer), map);
 }
 
 }  // namespace sconce::io

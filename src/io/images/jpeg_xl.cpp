@@ -120,7 +120,8 @@ auto interleave(const BasicImage<Pixel>& image, uint32_t channel_count) {
 
 /// Floats are linear, and integers sRGB.
 template <typename Pixel>
-Bytes write_pixels(const BasicImage<Pixel>& image, bool opaque, std::optional<int> quality) {
+Bytes write_pixels(const BasicImage<Pixel>& image, bool opaque, std::optional<int> quality,
+                   uint32_t bits = sizeof(Pixel) / 4 * 8) {
     using Sample = Pixel::value_type;
     constexpr bool linear = std::is_floating_point_v<Sample>;
     const JxlThreadParallelRunnerPtr threads = make_threads();
@@ -132,7 +133,7 @@ Bytes write_pixels(const BasicImage<Pixel>& image, bool opaque, std::optional<in
     JxlEncoderInitBasicInfo(&info);
     info.xsize = image.size.width;
     info.ysize = image.size.height;
-    info.bits_per_sample = sizeof(Sample) * 8;
+    info.bits_per_sample = bits;
     info.exponent_bits_per_sample = linear ? 8 : 0;
     info.uses_original_profile = distance == 0;
     if (!opaque) {
@@ -161,6 +162,10 @@ Bytes write_pixels(const BasicImage<Pixel>& image, bool opaque, std::optional<in
 Size measure_jpeg_xl(ByteSpan bytes) { return Decoder{bytes}.size(); }
 
 DecodedImage decode_jpeg_xl(ByteSpan bytes) { return Decoder{bytes}.decode(); }
+
+Bytes encode_jpeg_xl_floats(const Image& image, uint32_t mantissa_bits) {
+    return write_pixels(image, true, {}, 1 + 8 + mantissa_bits);
+}
 
 Bytes encode_jpeg_xl(const Image& image, const ImageOptions& options) {
     const bool opaque = is_opaque(image);

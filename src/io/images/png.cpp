@@ -1,6 +1,7 @@
 // Colour chunks (gAMA, cHRM, iCCP) are not applied, as glTF demands.
 #include <png.h>
 
+#include <algorithm>
 #include <csetjmp>
 
 #include "io/images/codecs.hpp"
@@ -139,9 +140,13 @@ DecodedImage decode_png(ByteSpan bytes) {
     return {read_pixels<ByteImage>(file, size), 8, foreign_colors};
 }
 
+Bytes encode_png_codes(const ByteImage& codes) {
+    return write_pixels(codes, std::ranges::all_of(codes.pixels, [](glm::u8vec4 code) { return code.a == 255; }));
+}
+
 Bytes encode_png(const Image& image, const ImageOptions& options) {
     if (options.bits > 8) return write_pixels(to_words(image), is_opaque(image));
-    return write_pixels(to_bytes(image, Encoding::srgb), is_opaque(image));
+    return encode_png_codes(to_bytes(image, Encoding::srgb));
 }
 
 }  // namespace sconce::io

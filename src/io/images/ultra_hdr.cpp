@@ -132,19 +132,22 @@ xmlns:Item="http://ns.google.com/photos/1.0/container/item/")";
     return xmp_with(namespaces, fmt::format(directory, map_size));
 }
 
+/// The stops above white at which a display gets the whole gain. Readers divide by it.
+float headroom_of(const GainMap& map) { return std::max(map.most_stops.r, 1.0f / 64); }
+
 Bytes xmp_of_map(const GainMap& map) {
     constexpr auto attributes = R"(hdrgm:GainMapMin="{0:.7f}" hdrgm:GainMapMax="{1:.7f}" hdrgm:Gamma="{2}"
-hdrgm:OffsetSDR="{3:.9f}" hdrgm:OffsetHDR="{4:.9f}" hdrgm:HDRCapacityMin="0" hdrgm:HDRCapacityMax="{1:.7f}"
+hdrgm:OffsetSDR="{3:.9f}" hdrgm:OffsetHDR="{4:.9f}" hdrgm:HDRCapacityMin="0" hdrgm:HDRCapacityMax="{5:.7f}"
 hdrgm:BaseRenditionIsHDR="False")";
     return xmp_with(fmt::format(attributes, map.least_stops.r, map.most_stops.r, map.gamma.r, map.base_offset.r,
-                                map.result_offset.r),
+                                map.result_offset.r, headroom_of(map)),
                     "");
 }
 
 Bytes iso_of_map(const GainMap& map) {
     Bytes bytes(iso_version_size + 1);
     bytes.back() = iso_base_color_space;
-    for (const float value : {0.0f, map.most_stops.r, map.least_stops.r, map.most_stops.r, map.gamma.r,
+    for (const float value : {0.0f, headroom_of(map), map.least_stops.r, map.most_stops.r, map.gamma.r,
                               map.base_offset.r, map.result_offset.r}) {
         const uint32_t denominator = std::abs(value) < 1 ? 1 << 30 : 1 << 24;
         append_big_endian(bytes, std::lround(double{value} * denominator), 4);
@@ -203,10 +206,8 @@ std::optional<GainMap> read_gain_map(ByteSpan jpeg) {
     return std::nullopt;
 }
 
-Bytes attach_gain_map(ByteSpan jpeg, const GainMap& map, const ImageOptions& options) {
-    // One code of the map can be worth several percent, so it loses less than the picture does.
-    const ImageOptions finer{.quality = (options.quality.value_or(default_jpeg_quality) + 2 * 100 + 2) / 3};
-    const Bytes second = with_segments(encode_jpeg_codes(map.codes, finer), {xmp_of_map(map), iso_of_map(map)});
+Bytes join_gain_map(ByteSpan jpeg, ByteSpan gains, const GainMap& map) {
+    const Bytes second = with_segments(gains, {xmp_of_map(map), iso_of_map(map)});
     const Bytes xmp = xmp_of_base(second.size());
     const Bytes iso = make_segment(iso_segment, Bytes(iso_version_size));
     const size_t base_size = jpeg.size() + xmp.size() + iso.size() + index_of_images(0, 0, 0).size();

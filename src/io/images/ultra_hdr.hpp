@@ -8,7 +8,8 @@ namespace sconce::io {
 
 /// From ISO 21496-1 metadata or else from XMP. Nothing for a plain JPEG; throws if one is promised and missing.
 std::optional<GainMap> read_gain_map(ByteSpan jpeg);
-/// With both kinds of metadata. The map's parameters must be the same for all channels.
-Bytes attach_gain_map(ByteSpan jpeg, const GainMap& map, const ImageOptions& options);
+/// `gains` is the map's JPEG image, in place of its codes. It gets both kinds of metadata, with the parameters of red
+/// for all channels.
+Bytes join_gain_map(ByteSpan jpeg, ByteSpan gains, const GainMap& map);
 
 }  // namespace sconce::io

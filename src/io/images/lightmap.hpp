@@ -1,0 +1,18 @@
+// Small files for baked light, whose relative error is the same at every brightness.
+//
+// Alpha says how much a texel matters, from 1 down to 0 for one that is never read. It is not stored.
+#pragma once
+
+#include "image/light_levels.hpp"
+#include "io/files.hpp"
+
+namespace sconce::io {
+
+/// `format` is JPEG, which becomes UltraHDR, JPEG XL or EXR. With a `white`, a JPEG holds multiples of that, and
+/// its ordinary picture is the same light with the darkest and brightest parts drawn in.
+Bytes encode_lightmap(const Image& page, ImageFormat format, std::optional<float> white = {});
+Bytes encode_lightmap_jpeg(const Image& page, std::optional<float> white);
+/// The directions that go with `page`: a JPEG beside a JPEG, and a PNG beside the others.
+Bytes encode_directions(const ByteImage& directions, const Image& page, ImageFormat format);
+
+}  // namespace sconce::io
