@@ -17,6 +17,7 @@ inline constexpr const char* bake_extension = "SCONCE_bake";
 inline constexpr const char* probe_grids_extension = "SCONCE_probe_grids";
 inline constexpr const char* reflection_probes_extension = "SCONCE_reflection_probes";
 inline constexpr const char* lightmap_extension = "KHR_lightmap";
+inline constexpr const char* texture_transform_extension = "KHR_texture_transform";
 inline constexpr const char* draco_extension = "KHR_draco_mesh_compression";
 inline constexpr const char* instancing_extension = "EXT_mesh_gpu_instancing";
 inline constexpr const char* meshopt_extensions[] = {"EXT_meshopt_compression", "KHR_meshopt_compression"};
@@ -77,8 +78,12 @@ Scene load(const Asset& asset, const SceneOptions& options);
 void change_meshes(Asset& asset, std::span<const MeshChange> changes);
 void set_atlas(Asset& asset, const Scene& scene);
 void remove_lightmaps(Asset& asset);
+void store_bake(Asset& asset, const Scene& scene, std::span<const MeshChange> changes, const StoreOptions& options);
+/// Into an empty asset.
+void export_scene(Asset& asset, const Scene& scene);
 
-/// Errors name their file.
+// Errors name their file.
+std::vector<std::filesystem::path> save_lightmaps(const Asset& asset, const std::filesystem::path& folder);
 std::vector<std::filesystem::path> save(Asset asset, const std::filesystem::path& path);
 
 }  // namespace sconce::gltf

@@ -9,6 +9,11 @@ Document::Document(const fs::path& path, const OpenOptions& options) : asset_{st
     io::blaming(path.string(), [&] { gltf::open(*asset_, std::move(file), options); });
 }
 
+Document::Document(const Scene& scene) : asset_{std::make_unique<gltf::Asset>()} {
+    asset_->path = "scene";
+    gltf::export_scene(*asset_, scene);
+}
+
 Document::~Document() = default;
 Document::Document(Document&&) noexcept = default;
 Document& Document::operator=(Document&&) noexcept = default;
@@ -32,6 +37,16 @@ void Document::change_meshes(std::span<const MeshChange> changes) {
 void Document::set_atlas(const Scene& scene) { gltf::set_atlas(*asset_, scene); }
 
 void Document::remove_lightmaps() { gltf::remove_lightmaps(*asset_); }
+
+void Document::store_bake(const Scene& scene, std::span<const MeshChange> changes, const StoreOptions& options) {
+    gltf::Asset changed{*asset_};
+    io::blaming(asset_->path.string(), [&] { gltf::store_bake(changed, scene, changes, options); });
+    *asset_ = std::move(changed);
+}
+
+std::vector<fs::path> Document::save_lightmaps(const fs::path& folder) const {
+    return gltf::save_lightmaps(*asset_, folder);
+}
 
 std::vector<fs::path> Document::save(const fs::path& path) const { return gltf::save(*asset_, path); }
 

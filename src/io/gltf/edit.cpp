@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include "io/gltf/load.hpp"
 #include "io/gltf/meshopt.hpp"
 #include "io/images/codecs.hpp"
 
@@ -104,6 +105,10 @@ void for_each_image_reference(Json& root, const Visitor& visit) {
     if (root.contains("textures")) for_each_member(root["textures"], "source", visit);
 }
 
+void for_each_sampler_reference(Json& root, const Visitor& visit) {
+    if (root.contains("textures")) for_each_member(root["textures"], "sampler", visit);
+}
+
 /// One of the document's lists, and the way to all that refers to it.
 struct List {
     const char* name;
@@ -114,6 +119,14 @@ struct List {
             if (reference.is_number()) candidates.erase(reference.get<Index>());
         });
         return candidates;
+    }
+
+    /// Those of `dead` that can go without giving a new number to an item that must keep its own.
+    [[nodiscard]] std::set<Index> erasable(const Asset& asset, const std::set<Index>& dead) const {
+        if (can_renumber(asset)) return dead;
+        Index first = asset.root()[name].size();
+        while (dead.contains(first - 1)) --first;
+        return {dead.lower_bound(first), dead.end()};
     }
 
     void erase(Json& root, const std::set<Index>& dead) const {
@@ -144,6 +157,11 @@ Index append(Json& list, Json item) {
     return list.size() - 1;
 }
 
+Index share(Json& list, const Json& item) {
+    const auto found = std::find(list.begin(), list.end(), item);
+    return found == list.end() ? append(list, item) : found - list.begin();
+}
+
 std::set<Index> references(const Asset& asset, Json& json, const char* key, const char* list) {
     std::set<Index> found;
     for_each_member(json, key, [&](const Json& index) {
@@ -151,6 +169,17 @@ std::set<Index> references(const Asset& asset, Json& json, const char* key, cons
             found.insert(index.get<Index>());
     });
     return found;
+}
+
+Json texture_info(Asset& asset, Json texture, const TextureSlot& slot) {
+    texture["texCoord"] = slot.texcoord;
+    if (slot.transform == glm::mat3x2{1}) return texture;
+    const UvParts parts{slot.transform};
+    declare_extension(asset, texture_transform_extension);
+    Json& transform = texture["extensions"][texture_transform_extension];
+    transform = {{"offset", numbers_of(parts.offset)}, {"scale", numbers_of(parts.scale)}};
+    if (parts.rotation != 0) transform["rotation"] = parts.rotation;
+    return texture;
 }
 
 Index add_image(Asset& asset, Bytes file, const std::string& name) {
@@ -201,19 +230,19 @@ void remove_unused(Asset& asset, const std::set<Index>& accessors, std::set<Inde
         forget_contents(accessor);
     }
     const std::set<Index> dead_views = view_list.unused(root, views);
-    if (can_renumber(asset)) {
-        accessor_list.erase(root, dead_accessors);
-        view_list.erase(root, dead_views);
-    } else if (!dead_views.empty()) {
+    const std::set<Index> erased_views = view_list.erasable(asset, dead_views);
+    if (erased_views != dead_views) {
         const Json empty = add_range(asset, asset.keep(Bytes(1)));
         for (const Index index : dead_views) root["bufferViews"][index] = empty;
     }
+    accessor_list.erase(root, accessor_list.erasable(asset, dead_accessors));
+    view_list.erase(root, erased_views);
 }
 
 void remove_unused_textures(Asset& asset, const std::set<Index>& textures) {
     constexpr List texture_list{"textures", for_each_texture_reference};
     constexpr List image_list{"images", for_each_image_reference};
-    if (!can_renumber(asset)) return;
+    constexpr List sampler_list{"samplers", for_each_sampler_reference};
     Json& root = *asset.json;
     // What the given items of one list refer to in another.
     const auto referred_to = [&](const char* list, const std::set<Index>& items, const char* key, const char* other) {
@@ -221,10 +250,12 @@ void remove_unused_textures(Asset& asset, const std::set<Index>& textures) {
         for (const Index item : items) found.merge(references(asset, root[list][item], key, other));
         return found;
     };
-    const std::set<Index> dead_textures = texture_list.unused(root, textures);
+    const std::set<Index> dead_textures = texture_list.erasable(asset, texture_list.unused(root, textures));
     const std::set<Index> images = referred_to("textures", dead_textures, "source", "images");
+    const std::set<Index> samplers = referred_to("textures", dead_textures, "sampler", "samplers");
     texture_list.erase(root, dead_textures);
-    const std::set<Index> dead_images = image_list.unused(root, images);
+    sampler_list.erase(root, sampler_list.erasable(asset, sampler_list.unused(root, samplers)));
+    const std::set<Index> dead_images = image_list.erasable(asset, image_list.unused(root, images));
     const std::set<Index> views = referred_to("images", dead_images, "bufferView", "bufferViews");
     image_list.erase(root, dead_images);
     for (const Index image : std::views::reverse(dead_images)) asset.images.erase(asset.images.begin() + image);

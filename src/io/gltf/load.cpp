@@ -1,11 +1,14 @@
 #include "io/gltf/load.hpp"
 
+#include "io/gltf/bake.hpp"
 #include "io/gltf/probe_grids.hpp"
 #include "io/gltf/reflection_probes.hpp"
 
 namespace sconce::gltf {
 
 Scene load(const Asset& asset, const SceneOptions& options) {
+    // Before its parts, which a later version may have changed.
+    std::ignore = versioned_extension(asset.root(), bake_extension, bake_version);
     check_limits(asset);
     const ArrayReader reader{asset};
     Textures textures{asset};
@@ -17,6 +20,7 @@ Scene load(const Asset& asset, const SceneOptions& options) {
     load_atlas(asset.root(), scene);
     load_animations(reader, node_places, scene);
     textures.finish(scene, options.images);
+    load_bake(asset, options, scene);
     load_probe_grids(asset, options, scene);
     load_reflection_probes(asset, options, scene);
     return scene;

@@ -1,6 +1,8 @@
 // The steps from an Asset to a Scene, in their order. Each may rely on what the earlier ones have put in the scene.
 #pragma once
 
+#include <set>
+
 #include "io/gltf/array.hpp"
 
 namespace sconce::gltf {
@@ -30,12 +32,25 @@ private:
     const Asset& asset_;
     Places images_;
     Places lightmaps_;
+    std::set<Index> high_dynamic_range_;  ///< the file's images that textures say are so
+    std::vector<std::pair<Field, Lightmap>> two_sided_;
 };
 
+/// The index of a texture's image, if it has one. KTX2 comes last, as Sconce cannot decode it.
+Field source_of(const Field& texture);
 /// A number that is 0 or more.
 float read_amount(const Field& field, std::optional<double> fallback = {});
 /// Scale, then rotation in radians, then offset, as in KHR_texture_transform.
 glm::mat3x2 uv_transform(glm::vec2 offset, float rotation, glm::vec2 scale);
+
+/// The arguments of `uv_transform` for a matrix without shear.
+struct UvParts {
+    explicit UvParts(const glm::mat3x2& transform);
+
+    glm::vec2 offset;
+    float rotation;
+    glm::vec2 scale;
+};
 
 void load_materials(const Field& root, Textures& textures, Scene& scene);
 void load_meshes(const ArrayReader& reader, const SceneOptions& options, Scene& scene);

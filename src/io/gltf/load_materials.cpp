@@ -53,7 +53,7 @@ Material read_material(const Field& field, Textures& textures) {
     read_surface(field, textures, material);
     read_emission(field, textures, material);
     read_dielectric(field, textures, material);
-    material.lightmap = textures.lightmap(field.extension("KHR_lightmap"));
+    material.lightmap = textures.lightmap(field.extension(lightmap_extension));
     if (!material.lightmap) material.lightmap = textures.moz_lightmap(field.extension("MOZ_lightmap"));
     return material;
 }

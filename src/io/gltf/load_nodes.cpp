@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "io/gltf/load.hpp"
+#include "io/gltf/bake.hpp"
 #include "io/gltf/probe_grids.hpp"
 #include "io/gltf/reflection_probes.hpp"
 
@@ -73,10 +73,7 @@ void read_place(const Field& field, Node& node) {
 NodeSettings read_settings(const Field& extras) {
     if (!extras.is_object()) return {};
     const Field field = extras["sconce"];
-    return {.mode = field["mode"].choice<LightMode>({{"auto", LightMode::automatic},
-                                                     {"baked", LightMode::baked},
-                                                     {"indirect", LightMode::indirect},
-                                                     {"realtime", LightMode::realtime}}),
+    return {.mode = read_light_mode(field["mode"]),
             .role = field["role"].choice<MeshRole>({{"auto", MeshRole::automatic},
                                                     {"lightmapped", MeshRole::lightmapped},
                                                     {"occluder", MeshRole::occluder},
@@ -141,7 +138,7 @@ void read_contents(const ArrayReader& reader, const Field& field, Textures& text
     node.skin = field["skin"].optional_index(scene.skins.size());
     node.morph_weights = read_morph_weights(field["weights"] ? field["weights"] : mesh_weights, mesh);
     node.instances = read_instances(reader, field.extension(instancing_extension)["attributes"]);
-    node.lightmaps = read_lightmaps(field.extension("KHR_lightmap")["lightmaps"], mesh, textures);
+    node.lightmaps = read_lightmaps(field.extension(lightmap_extension)["lightmaps"], mesh, textures);
 }
 
 Skin read_skin(const ArrayReader& reader, const Field& field, const std::vector<Index>& places) {

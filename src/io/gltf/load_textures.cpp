@@ -45,15 +45,15 @@ Sampler read_sampler(const Field& field) {
             .wrap_v = read_wrap(field["wrapT"])};
 }
 
-/// KTX2 comes last, as Sconce cannot decode it.
-Field source_of(const Field& texture) {
-    if (const Field hdr = hdr_source_of(texture)) return hdr;
-    if (const Field webp = texture.extension("EXT_texture_webp")["source"]) return webp;
-    return texture["source"] ? texture["source"] : texture.extension("KHR_texture_basisu")["source"];
-}
-
 /// Some exporters divide bright lightmaps by alpha to fit 8 bits, and say so in the image's extras.
 bool is_rgbd(const Field& image) { return image["extras"].is_object() && image["extras"]["format"].is("RGBD"); }
+
+void check_back(const Field& binding, const Lightmap& lightmap, const Scene& scene) {
+    bool fits = scene.lightmap_images[*lightmap.back_image].size == scene.lightmap_images[lightmap.texture.image].size;
+    if (const auto back = lightmap.back_direction_image)
+        fits = fits && lightmap.direction && scene.images[*back].size == scene.images[lightmap.direction->image].size;
+    if (!fits) binding.fail("has images for the back that differ in size from those for the front");
+}
 
 struct Decoding {
     Field image;
@@ -73,7 +73,8 @@ void run_all(std::vector<Decoding> decodings) {
         decoding.blaming([&] {
             if (io::is_ktx2(decoding.bytes)) {
                 throw Error{
-                    "is a KTX2 texture (KHR_texture_basisu) with no PNG or JPEG fallback, which Sconce cannot draw"};
+                    "is a KTX2 texture (KHR_texture_basisu) with no PNG or JPEG fallback, which Sconce cannot read: "
+                    "render and bake before compressing textures"};
             }
             texels += io::measure_image(decoding.bytes).area();
             if (texels > max_texels)
@@ -88,6 +89,12 @@ void run_all(std::vector<Decoding> decodings) {
 
 }  // namespace
 
+Field source_of(const Field& texture) {
+    if (const Field hdr = hdr_source_of(texture)) return hdr;
+    if (const Field webp = texture.extension("EXT_texture_webp")["source"]) return webp;
+    return texture["source"] ? texture["source"] : texture.extension("KHR_texture_basisu")["source"];
+}
+
 float read_amount(const Field& field, std::optional<double> fallback) {
     if (field.number(fallback) < 0) field.fail("must not be negative");
     return field.number(fallback);
@@ -99,6 +106,12 @@ glm::mat3x2 uv_transform(glm::vec2 offset, float rotation, glm::vec2 scale) {
     return {scale.x * glm::vec2{cosine, -sine}, scale.y * glm::vec2{sine, cosine}, offset};
 }
 
+UvParts::UvParts(const glm::mat3x2& transform)
+    : offset{transform[2]}, rotation{transform[0].y == 0 ? 0 : std::atan2(-transform[0].y, transform[0].x)} {
+    const glm::mat3x2 turn = uv_transform({}, rotation, {1, 1});
+    scale = {glm::dot(transform[0], turn[0]), glm::dot(transform[1], turn[1])};
+}
+
 std::optional<TextureSlot> Textures::slot(const Field& info, Places& places, Encoding encoding,
                                           uint32_t default_texcoord) {
     if (!info) return std::nullopt;
@@ -106,8 +119,9 @@ std::optional<TextureSlot> Textures::slot(const Field& info, Places& places, Enc
     const Field texture = info["index"].lookup(root["textures"]);
     const std::optional<Index> image = source_of(texture).optional_index(asset_.images.size());
     if (!image) return std::nullopt;
+    if (hdr_source_of(texture)) high_dynamic_range_.insert(*image);
 
-    const Field transform = info.extension("KHR_texture_transform");
+    const Field transform = info.extension(texture_transform_extension);
     const size_t texcoord = transform["texCoord"].integer(info["texCoord"].integer(default_texcoord));
     return TextureSlot{
         .image = places.try_emplace({*image, encoding}, places.size()).first->second,
@@ -126,7 +140,14 @@ std::optional<Lightmap> Textures::lightmap(const Field& binding) {
         binding["encoding"].choice<Encoding>({{"linear", Encoding::linear}, {"srgb", Encoding::srgb}});
     const auto texture = slot(binding["lightmapTexture"], lightmaps_, encoding);
     if (!texture) return std::nullopt;
-    return Lightmap{*texture, read_amount(binding["intensity"], 1), slot(binding["directionTexture"])};
+    Lightmap lightmap{*texture, read_amount(binding["intensity"], 1), slot(binding["directionTexture"])};
+    const Field back = binding.extension(bake_extension);
+    if (const auto light = slot(back["backTexture"], lightmaps_, encoding)) {
+        lightmap.back_image = light->image;
+        if (const auto direction = slot(back["backDirectionTexture"])) lightmap.back_direction_image = direction->image;
+        two_sided_.emplace_back(binding, lightmap);
+    }
+    return lightmap;
 }
 
 std::optional<Lightmap> Textures::moz_lightmap(const Field& extension) {
@@ -149,10 +170,12 @@ void Textures::finish(Scene& scene, bool decode) const {
     for (const auto& [source, place] : lightmaps_) {
         decodings.push_back({images.at(source.first), asset_.image(source.first), [&](ByteSpan bytes) {
                                  scene.lightmap_images[place] =
-                                     decode_light(bytes, source.second, is_rgbd(images.at(source.first)));
+                                     decode_light(bytes, {source.second, is_rgbd(images.at(source.first)),
+                                                          high_dynamic_range_.contains(source.first)});
                              }});
     }
     run_all(std::move(decodings));
+    for (const auto& [binding, lightmap] : two_sided_) check_back(binding, lightmap, scene);
 }
 
 }  // namespace sconce::gltf

@@ -18,10 +18,8 @@ constexpr size_t most_zlib_expansion = 1032;
 
 /// Mipmaps would blend charts that lie side by side.
 Index clamped_sampler(Asset& asset) {
-    const Json sampler{{"magFilter", 9729}, {"minFilter", 9729}, {"wrapS", 33071}, {"wrapT", 33071}};
-    Json& samplers = (*asset.json)["samplers"];
-    const auto found = std::find(samplers.begin(), samplers.end(), sampler);
-    return found == samplers.end() ? append(samplers, sampler) : found - samplers.begin();
+    return share((*asset.json)["samplers"],
+                 {{"magFilter", 9729}, {"minFilter", 9729}, {"wrapS", 33071}, {"wrapT", 33071}});
 }
 
 }  // namespace
@@ -57,7 +55,7 @@ Image read_hdr_image(const Asset& asset, const Field& reference, std::optional<S
         if (const Size size = io::measure_image(file); size != expected.value_or(size)) {
             throw Error{fmt::format("its image is {}, but must be {}", to_string(size), to_string(*expected))};
         }
-        return decode_light(file, Encoding::srgb);
+        return decode_light(file, {.high_dynamic_range = true});
     });
 }
 
@@ -102,10 +100,16 @@ Field hdr_source_of(const Field& texture) {
     return texture.extension(hdr_texture_extensions[0].name);
 }
 
-Image decode_light(ByteSpan file, Encoding encoding, bool divide_by_alpha) {
-    Image image = io::decode_image(file, encoding).image;
+Image decode_light(ByteSpan file, const LightDecoding& decoding) {
+    ImageFile decoded = io::decode_image(file, decoding.encoding);
+    if (decoding.high_dynamic_range && !decoded.high_dynamic_range) {
+        throw Error{
+            fmt::format("is a plain {}, with no gain map or floats: bake again, and keep it from image optimizers",
+                        to_string(decoded.format))};
+    }
+    Image image = std::move(decoded.image);
     for (glm::vec4& texel : image.pixels) {
-        const glm::vec3 color = glm::vec3{texel} / (divide_by_alpha && texel.a > 0 ? texel.a : 1);
+        const glm::vec3 color = glm::vec3{texel} / (decoding.divide_by_alpha && texel.a > 0 ? texel.a : 1);
         texel = {std::isfinite(color.r + color.g + color.b) ? glm::max(color, 0.0f) : glm::vec3{0}, 1};
     }
     return image;

@@ -28,8 +28,14 @@ Bytes read_data(const Asset& asset, const Field& reference, size_t size);
 Json add_texture(Asset& asset, Bytes file, bool high_dynamic_range, const std::string& name);
 /// The "source" of a texture's HDR extension, if it has one.
 Field hdr_source_of(const Field& texture);
-/// As a lightmap needs it: opaque, finite and not negative.
-Image decode_light(ByteSpan file, Encoding encoding, bool divide_by_alpha = false);
+/// How to read an image as light.
+struct LightDecoding {
+    Encoding encoding = Encoding::srgb;
+    bool divide_by_alpha = false;
+    bool high_dynamic_range = false;  ///< whether the file is to be refused otherwise
+};
+/// Opaque, finite and not negative.
+Image decode_light(ByteSpan file, const LightDecoding& decoding);
 
 /// Takes an extension off the file, with the textures and data that only it used.
 void remove_with_contents(Asset& asset, const char* name);
