@@ -1,5 +1,7 @@
 #include "command.hpp"
 
+#include "io/files.hpp"
+
 namespace sconce::cli {
 
 Device open_device(const CommonOptions& common, Report& report) {
@@ -19,5 +21,7 @@ void check_image_output(const std::filesystem::path& path) {
 void check_gltf_output(const std::filesystem::path& path) {
     if (!is_gltf_path(path)) throw UsageError{path.string() + ": the output must end in .glb or .gltf"};
 }
+
+void check_writable(const std::filesystem::path& path) { io::FileBatch{}.add(path, {}); }
 
 }  // namespace sconce::cli

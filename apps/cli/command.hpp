@@ -29,6 +29,7 @@ public:
 std::unique_ptr<Command> make_render();
 std::unique_ptr<Command> make_upscale();
 std::unique_ptr<Command> make_unwrap();
+std::unique_ptr<Command> make_bake();
 std::unique_ptr<Command> make_convert();
 std::unique_ptr<Command> make_compare();
 std::unique_ptr<Command> make_info();
@@ -39,5 +40,7 @@ Device open_device(const CommonOptions& common, Report& report);
 /// Throw a UsageError unless the name's extension is of that kind. Call them before the work, not after.
 void check_image_output(const std::filesystem::path& path);
 void check_gltf_output(const std::filesystem::path& path);
+/// Throws now what writing there would throw after long work.
+void check_writable(const std::filesystem::path& path);
 
 }  // namespace sconce::cli

@@ -31,6 +31,30 @@ size_t triangle_count(const Scene& scene) {
     return count;
 }
 
+void describe_bake(const Scene& scene, Report& report) {
+    row(report, "baked", scene.baked.has_value());
+    if (scene.atlas_size > 0) row(report, "atlas", scene.atlas_size);
+    row(report, "lightmaps", scene.lightmap_images.size());
+    row(report, "probe_grids", scene.probe_grids.size());
+    row(report, "reflection_probes", scene.reflection_probes.size());
+    if (!scene.baked) return;
+
+    const BakedLighting& baked = *scene.baked;
+    const auto is_directional = [](const Node& node) {
+        return std::ranges::any_of(node.lightmaps,
+                                   [](const auto& lightmap) { return lightmap && lightmap->direction; });
+    };
+    row(report, "directional", std::ranges::any_of(scene.nodes, is_directional));
+    std::string environment = baked.environment_image ? "image" : "built-in";
+    if (baked.environment_color) environment = fmt::format("{}", fmt::join(*baked.environment_color, ","));
+    row(report, "environment", environment);
+    if (baked.sun) row(report, "sun", fmt::format("{},{}", fmt::join(baked.sun->direction, ","), baked.sun->lux));
+    row(report, "light_scale", double{baked.light_scale});
+    for (const auto& [key, mode] :
+         {std::pair{"baked_lights", LightMode::baked}, {"indirect_lights", LightMode::indirect}})
+        row(report, key, std::ranges::count(scene.nodes, mode, &Node::baked_mode));
+}
+
 void describe_scene(const Document& document, Report& report) {
     const Scene scene = report.timed([&] { return document.scene({.images = false, .complete_vertices = false}); });
     row(report, "format", std::string{"glTF"});
@@ -39,11 +63,11 @@ void describe_scene(const Document& document, Report& report) {
     row(report, "triangles", triangle_count(scene));
     row(report, "materials", scene.materials.size());
     row(report, "images", scene.images.size());
-    row(report, "lightmaps", scene.lightmap_images.size());
     row(report, "lights", scene.lights.size());
     row(report, "cameras", scene.cameras.size());
     row(report, "skins", scene.skins.size());
     row(report, "animations", scene.animations.size());
+    describe_bake(scene, report);
     row(report, "extensions", document.extensions());
     if (const Bounds box = bounds(scene, rest_pose(scene)); !box.empty()) {
         report.set("bounds", "min", std::vector{box.min.x, box.min.y, box.min.z});

@@ -16,6 +16,7 @@ constexpr Entry commands[] = {
     {"render", "Draw a scene", make_render},
     {"upscale", "Enlarge an image, or a sequence of recorded frames", make_upscale},
     {"unwrap", "Give a scene lightmap coordinates", make_unwrap},
+    {"bake", "Give a scene lightmaps and probes", make_bake},
     {"convert", "Convert between .gltf and .glb, or between image formats", make_convert},
     {"compare", "Score an image against a reference", make_compare},
     {"info", "Describe a file, or the GPU", make_info},

@@ -1,4 +1,6 @@
 #include <sconce/interior.hpp>
+#include <sconce/reference.hpp>
+#include <sconce/reflection_capture.hpp>
 #include <sconce/resolution_controller.hpp>
 #include <sconce/unwrap.hpp>
 
@@ -13,7 +15,7 @@
 namespace sconce::cli {
 namespace {
 
-constexpr std::array missing_features{"ao", "ssr", "ssgi", "probe-grid", "reflection-probes"};
+constexpr std::array missing_features{"ao", "ssr", "ssgi"};
 constexpr const char* density_view = "texel-density";
 constexpr uint32_t frames_to_find_a_size = 64;
 
@@ -45,12 +47,13 @@ public:
             "sconce render -o interior.png --camera dining",
             "sconce render sponza.gltf -o 4k.png --size 3840x2160 --quality performance --sun 1,4,1,100000",
             "sconce render room.glb -o radiance.exr --eye 2,1.6,3 --target 0,1,0 --env studio.hdr",
+            "sconce render room.glb -o truth.exr --size 640x360 --reference --samples 1024",
         });
     }
 
     void run(const CommonOptions& common, Report& report) override {
-        if (reference_) throw UsageError{"--reference: this version has no path tracer"};
         check_image_output(output_);
+        const std::optional<LightTerm> term = reference_ ? std::optional{reference_term()} : std::nullopt;
         Scene scene = scene_.empty() ? interior_scene() : load_scene(scene_, common.open);
         if (settings_.view == density_view) show_density(scene);
         const Camera camera = camera_of(camera_.viewpoint(scene, seconds_, options_.output), options_.output);
@@ -59,28 +62,70 @@ public:
         options_.max_input = input_size(options_.output, quality_);
 
         const Device device = open_device(common, report);
-        Renderer renderer{device.context(), scene, options_};
-        for (const std::string& text : renderer.notices()) notice(text);
-        renderer.settings() = settings_;
-        const uint32_t frames =
-            frames_.value_or(renderer.settle_frames() + (target_milliseconds_ ? frames_to_find_a_size : 0));
-        report_times(report.timed([&] { return draw(device.context(), renderer, camera, frames); }), report);
-
-        const auto format = image_format_of(output_);
-        const bool linear = format == ImageFormat::exr || format == ImageFormat::radiance;
-        write_image(output_, linear ? renderer.read_radiance() : renderer.read_picture());
-
-        const std::string size = to_string(options_.output), input = to_string(renderer.targets().color.size());
         report.set("output", output_.string());
-        report.set("size", size);
-        report.set("input_size", input);
-        report.set("frames", frames);
-        report.line(fmt::format("Wrote {} ({}{}, {} frame{}, {:.1f} s)", output_.string(), size,
-                                size == input ? "" : " from " + input, frames, frames == 1 ? "" : "s",
+        report.set("size", to_string(options_.output));
+        const std::string effort = term ? trace(device.context(), scene, camera, *term, report)
+                                        : rasterize(device.context(), scene, camera, report);
+        report.line(fmt::format("Wrote {} ({}{}, {:.1f} s)", output_.string(), to_string(options_.output), effort,
                                 report.seconds()));
     }
 
 private:
+    [[nodiscard]] bool writes_radiance() const {
+        const auto format = image_format_of(output_);
+        return format == ImageFormat::exr || format == ImageFormat::radiance;
+    }
+
+    /// Writes the picture, and returns words for what that took. So does `trace`.
+    std::string rasterize(Context& context, Scene& scene, const Camera& camera, Report& report) const {
+        // For a file that has only the probes' placements.
+        if (settings_.features.probe_grid) capture_probe_grids(context, scene);
+        if (settings_.features.reflection_probes) capture_reflection_probes(context, scene);
+        Renderer renderer{context, scene, options_};
+        for (const std::string& text : renderer.notices()) notice(text);
+        renderer.settings() = settings_;
+        const uint32_t frames =
+            frames_.value_or(renderer.settle_frames() + (target_milliseconds_ ? frames_to_find_a_size : 0));
+        report_times(report.timed([&] { return draw(context, renderer, camera, frames); }), report);
+        write_image(output_, writes_radiance() ? renderer.read_radiance() : renderer.read_picture());
+
+        const Size input = renderer.targets().color.size();
+        report.set("input_size", to_string(input));
+        report.set("frames", frames);
+        return (input == options_.output ? "" : " from " + to_string(input)) + ", " + counted(frames, "frame");
+    }
+
+    [[nodiscard]] LightTerm reference_term() const {
+        if (settings_.view == "picture") return LightTerm::all;
+        if (settings_.view == "diffuse") return LightTerm::diffuse;
+        if (settings_.view == "specular") return LightTerm::specular;
+        if (settings_.view == "emissive") return LightTerm::emissive;
+        throw UsageError{"--reference has the views picture, diffuse, specular and emissive"};
+    }
+
+    std::string trace(Context& context, const Scene& scene, const Camera& camera, LightTerm term,
+                      Report& report) const {
+        check_writable(output_);
+        const Image radiance = report.timed([&] {
+            ReferenceRenderer tracer{context,
+                                     scene,
+                                     {.size = options_.output,
+                                      .camera = camera,
+                                      .samples = samples_,
+                                      .time_seconds = seconds_,
+                                      .environment = options_.environment,
+                                      .sun = options_.sun,
+                                      .seed = seed_}};
+            for (const std::string& text : tracer.notices()) notice(text);
+            Progress progress{"Tracing"};
+            while (tracer.advance()) progress.set(tracer.progress());
+            return tracer.read(term);
+        });
+        write_image(output_, writes_radiance() ? radiance : tone_mapped(context, radiance, settings_));
+        report.set("samples", samples_);
+        return ", " + counted(samples_, "sample");
+    }
+
     void show_density(Scene& scene) {
         if (!unwrap(scene).kept) notice("the scene has no atlas, so this is the one that sconce unwrap would make");
         show_texel_density(scene);
@@ -128,12 +173,14 @@ private:
     }
 
     void declare_features(Arguments& arguments) {
-        arguments.option("--with", "LIST", "Switch on: shadows, lightmap (both are on)",
+        arguments.option("--with", "LIST", "Switch on: shadows, lightmap, probe-grid, reflection-probes (all are on)",
                          [this](const std::string& list) { switch_features(list, true); });
         arguments.option("--without", "LIST", "Switch off the same",
                          [this](const std::string& list) { switch_features(list, false); });
-        const Option reference = arguments.flag("--reference", reference_, "Path trace (not in this version)");
-        arguments.option("--samples", "N", "For --reference", [](const std::string&) {}).needs(reference);
+        const Option reference = arguments.flag("--reference", reference_, "Path trace the picture");
+        arguments.number("--samples", samples_, 1, 1 << 24, "Paths for each pixel of --reference (256)")
+            .needs(reference);
+        arguments.number("--seed", seed_, 0, 1 << 30, "Picks the noise of --reference (0)").needs(reference);
     }
 
     void switch_features(const std::string& list, bool enabled) {
@@ -183,6 +230,8 @@ private:
     RendererOptions options_{.output = {1280, 720}};
     RenderSettings settings_;
     bool reference_ = false;
+    uint32_t samples_ = ReferenceOptions{}.samples;
+    uint32_t seed_ = 0;
 };
 
 }  // namespace

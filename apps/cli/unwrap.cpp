@@ -1,7 +1,4 @@
-#include <sconce/unwrap.hpp>
-
-#include <fmt/format.h>
-
+#include "atlas_options.hpp"
 #include "command.hpp"
 
 namespace sconce::cli {
@@ -12,11 +9,7 @@ public:
     void declare(Arguments& arguments) override {
         arguments.path("SCENE", input_, "A .gltf or .glb file").required();
         arguments.path("-o,--output", output_, "The same, with lightmap coordinates").required();
-        arguments.number("--atlas", options_.atlas, 16, 16384,
-                         "A page's side in texels (1024, or what the density needs)");
-        arguments.number("--texels-per-metre", options_.texels_per_metre, 1e-6f, 1e9f,
-                         "The density (the highest that fits)");
-        arguments.number("--padding", options_.padding, 0, 64, "Texels around each chart (2)");
+        declare_atlas(arguments, options_);
         arguments.flag("--replace", replace_, "Make new coordinates even if the file has good ones");
         arguments.examples({
             "sconce unwrap room.glb -o unwrapped.glb --atlas 2048",
@@ -27,8 +20,7 @@ public:
 
     void run(const CommonOptions& common, Report& report) override {
         check_gltf_output(output_);
-        if (options_.atlas && options_.padding > *options_.atlas / 8)
-            throw UsageError{"--padding must be at most an eighth of --atlas"};
+        check_atlas(options_);
         Document document{input_, common.open};
         Scene scene = document.scene({.images = false, .complete_vertices = false});
         const SceneAtlas atlas = report.timed([&] { return unwrap_with_progress(scene); });
@@ -42,17 +34,7 @@ public:
         document.save(output_);
 
         report.set("output", output_.string());
-        report.set("charts", uint64_t{atlas.charts});
-        report.set("pages", atlas.pages);
-        report.set("utilization", atlas.utilization);
-        report.set("texcoord", atlas.texcoord);
-        report.set("atlas", atlas.size);
-        report.set("texels_per_metre", atlas.texels_per_metre);
-        report.set("kept", atlas.kept);
-        report.line(fmt::format(
-            "{} TEXCOORD_{}: {} chart{} on {} page{} of {} texels, {:.1f}% covered, {:.4g} texels per metre",
-            atlas.kept ? "Kept" : "Made", atlas.texcoord, atlas.charts, atlas.charts == 1 ? "" : "s", atlas.pages,
-            atlas.pages == 1 ? "" : "s", atlas.size, 100 * atlas.utilization, atlas.texels_per_metre));
+        report_atlas(atlas, report);
         report.line("Wrote " + output_.string());
     }
 

@@ -59,7 +59,7 @@ Viewpoint CameraOptions::viewpoint(const Scene& scene, double seconds, Size size
 }
 
 void LightOptions::declare(Arguments& arguments) {
-    arguments.option("--env", "FILE|R,G,B", "A panorama or a colour, all around (the built-in sky)",
+    arguments.option("--env", "FILE|R,G,B", "A panorama or a colour, all around (a bake's, else the built-in sky)",
                      [this](const std::string& text) { parse_environment(text); });
     arguments.option("--sun", "X,Y,Z,LUX", "Add a sun in that direction",
                      [this](const std::string& text) { parse_sun(text); });

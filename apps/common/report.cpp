@@ -44,6 +44,10 @@ void Report::print(bool as_json) {
     if (!std::cout.flush()) throw Error{"cannot write to standard output"};
 }
 
+std::string counted(size_t count, const std::string& noun) {
+    return std::to_string(count) + ' ' + noun + (count == 1 ? "" : "s");
+}
+
 void notice(const std::string& text) { std::cerr << "sconce: " + printable(text) + '\n'; }
 
 struct Progress::Bar : indicators::ProgressBar {
@@ -61,10 +65,12 @@ Progress::~Progress() {
     if (bar_) std::fputs("\r\033[K", stderr);
 }
 
-void Progress::set(double fraction) {
+void Progress::set(double fraction, std::string_view activity) {
     // At 100 the bar would end its line, and could no longer be erased.
     const auto percent = static_cast<size_t>(std::clamp(fraction * 100, 0.0, 99.0));
-    if (bar_ && percent != bar_->current()) bar_->set_progress(percent);
+    if (!bar_ || percent == bar_->current()) return;
+    bar_->set_option(indicators::option::PostfixText{std::string{activity}});
+    bar_->set_progress(percent);
 }
 
 }  // namespace sconce::cli

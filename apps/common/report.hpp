@@ -48,6 +48,9 @@ private:
     std::chrono::duration<double> elapsed_{0};
 };
 
+/// "1 page", "2 pages".
+std::string counted(size_t count, const std::string& noun);
+
 /// "sconce: text" on standard error, as one line whatever the text holds.
 void notice(const std::string& text);
 
@@ -57,8 +60,8 @@ public:
     explicit Progress(const std::string& label);
     ~Progress();
 
-    /// From 0 to 1. Cheap enough to call often, from one thread at a time.
-    void set(double fraction);
+    /// From 0 to 1; `activity` follows the bar. Cheap enough to call often, from one thread at a time.
+    void set(double fraction, std::string_view activity = {});
 
 private:
     struct Bar;

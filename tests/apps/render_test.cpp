@@ -81,7 +81,7 @@ TEST_F(RenderCommand, WithNoSceneItDrawsTheInterior) {
 TEST_F(RenderCommand, RefusalsNameTheCauseAndKeepTheOutput) {
     write_file(folder / "out.png", "earlier");
     const std::string command = "sconce render card.gltf -o out.png ";
-    expect_refusal(command + "--reference --samples 8", 2, "no path tracer");
+    expect_refusal(command + "--reference --view depth", 2, "has the views");
     expect_refusal(command + "--with shadows,ssr", 2, "has no ssr");
     expect_refusal(command + "--without fog", 2, "fog");
     expect_refusal(command + "--view x-ray", 2, "albedo");
