@@ -81,7 +81,7 @@ fn sample_emitter(link: u32, position: vec3f, random: vec2f) -> LightSample {
     let reach = distance * (1.0 - 0x1p-16f) - 2.0 * clearance(face) / max(abs(cosine), 1e-6);
     sample.shadow_ray = Ray(position, sample.direction, reach);
     if reach > 0.0 && (cosine > 0.0 || (link & LINK_ONE_SIDED) == 0u) {
-        let surface = material_at(face, interpolate(face, hit.weights));
+        let surface = textured_material(face, interpolate(face, hit.weights), EMISSION_ROLES).surface;
         sample.illuminance = emission(surface, placements[face.placement].flags) / sample.density;
     }
     return sample;

@@ -41,6 +41,21 @@ struct Seen {
     distance: f32,
 }
 
+// A point from which a path is about to draw a light and a direction.
+struct Junction {
+    kind: u32,
+    brdf: Brdf,
+    position: vec3f,
+    face_normal: vec3f,
+    roulette: f32,
+}
+
+const NO_JUNCTION = 0u;
+const AT_RECEIVER = 1u;  // it has no BRDF but a normal, and the direction is given
+const AT_SURFACE = 2u;
+const AT_LIGHTMAP = 3u;  // only the light that the lightmap lacks is wanted
+const PASSED_THROUGH = 4u;
+
 struct Path {
     random: Sampler,
     bounces: u32,
@@ -121,24 +136,37 @@ fn diffuse_share(path: ptr<function, Path>, reflected: Reflected) -> vec3f {
     return select((*path).diffuse_share, share, (*path).bounces == 0u);
 }
 
-// Draws the shadow ray and the next ray from a point on a surface.
-fn scatter(path: ptr<function, Path>, brdf: Brdf, position: vec3f, face_normal: vec3f, roulette: f32,
-           has_lightmap: bool) {
-    let light = sample_light(position, brdf.normal, draw(path));
-    if dot(light.direction, face_normal) > 0.0 && (light.is_unbaked || !has_lightmap) {
+fn receiver_density(normal: vec3f, direction: vec3f) -> f32 {
+    return select(max(dot(normal, direction), 0.0) / PI, 0.25 / PI, all(normal == vec3f(0.0)));
+}
+
+fn draw_shadow_ray(path: ptr<function, Path>, at: Junction) {
+    let light = sample_light(at.position, at.brdf.normal, draw(path));
+    var density = receiver_density(at.brdf.normal, light.direction);
+    var response = vec3f(f32(density > 0.0));
+    if at.kind == AT_RECEIVER {
+        (*path).arrivals.sampled_direction = light.direction;
+        (*path).arrivals.is_unbaked = light.is_unbaked;
+    } else {
         // No ray can hit a punctual light, so its caustics would be sparks that never settle. They are blurred instead.
         let blur = select(0.04, 0.25 * light.size * light.size, (*path).sees_backdrops);
-        let reflected = evaluate_brdf(brdf, light.direction, select(0.0, blur, light.density == 0.0));
-        let share = select(share_of(light.density, brdf_density(brdf, light.direction)), 1.0, light.density == 0.0);
-        (*path).shadow_ray = light.shadow_ray;
-        (*path).carried = (*path).throughput * (reflected.diffuse + reflected.specular) * light.illuminance * share;
+        let reflected = evaluate_brdf(at.brdf, light.direction, select(0.0, blur, light.density == 0.0));
+        let counts = dot(light.direction, at.face_normal) > 0.0 && (light.is_unbaked || at.kind == AT_SURFACE);
+        density = brdf_density(at.brdf, light.direction);
+        response = select(vec3f(0.0), reflected.diffuse + reflected.specular, counts);
         (*path).carried_diffuse_share = diffuse_share(path, reflected);
     }
+    let share = select(share_of(light.density, density), 1.0, light.density == 0.0);
+    (*path).shadow_ray = light.shadow_ray;
+    (*path).carried = (*path).throughput * response * light.illuminance * share;
+}
 
+fn draw_bounce(path: ptr<function, Path>, at: Junction) {
+    let brdf = at.brdf;
     let direction = sample_brdf(brdf, draw(path));
     let reflected = evaluate_brdf(brdf, direction, 0.0);
     (*path).density = brdf_density(brdf, direction);
-    (*path).ray = Ray(position, above_face(direction, face_normal), FAR);
+    (*path).ray = Ray(at.position, above_face(direction, at.face_normal), FAR);
     (*path).normal = brdf.normal;
     (*path).sees_backdrops &= (*path).density > MIRROR_DENSITY;
     (*path).diffuse_share = diffuse_share(path, reflected);
@@ -146,22 +174,26 @@ fn scatter(path: ptr<function, Path>, brdf: Brdf, position: vec3f, face_normal: 
     (*path).bounces++;
 
     let survival = select(min(2.0 * max_channel((*path).throughput), 1.0), 1.0, (*path).bounces < 2u);
-    let goes_on = roulette < survival && (*path).bounces < MOST_BOUNCES && !has_lightmap;
+    let goes_on = at.roulette < survival && (*path).bounces < MOST_BOUNCES && at.kind == AT_SURFACE;
     (*path).throughput *= select(0.0, 1.0 / max(survival, 1e-20), goes_on);
 }
 
-// Returns whether the ray goes on through the surface.
-fn meet_surface(path: ptr<function, Path>, ray: Ray, hit: Hit, is_shadow: bool, use_lightmaps: bool) -> bool {
+fn meet_surface(path: ptr<function, Path>, ray: Ray, hit: Hit, is_shadow: bool, use_lightmaps: bool) -> Junction {
+    var at: Junction;
+    at.kind = PASSED_THROUGH;
     let face = face_of(hit);
     let point = interpolate(face, hit.weights);
-    let surface = material_at(face, point);
+    // Light that has been scattered once shows no trace of a normal map.
+    let shows_detail = !is_shadow && (*path).sees_backdrops;
+    let textured = textured_material(face, point, SURFACE_ROLES | (u32(shows_detail) << NORMAL));
+    let surface = textured.surface;
     let flags = placements[face.placement].flags;
     if (flags & PLACED_BACKDROP) != 0u {
-        if !is_shadow && (*path).sees_backdrops {
+        if shows_detail {
             collect_source(path, surface.base_color * (surface.opacity * scene.backdrop_scale), 0.0);
             (*path).throughput *= 1.0 - surface.opacity;
         }
-        return true;
+        return at;
     }
 
     let is_back = dot(face.normal, ray.direction) > 0.0;
@@ -171,17 +203,16 @@ fn meet_surface(path: ptr<function, Path>, ray: Ray, hit: Hit, is_shadow: bool, 
         collect_source(path, emission(surface, flags), density_of_emitter(ray, (*path).normal, hit, face));
     }
 
-    // Light that has been scattered once shows no trace of a normal map.
     var normal = smooth_normal(face, hit.weights);
-    if !is_shadow && (*path).sees_backdrops {
-        normal = mapped_normal(face, point, normal);
+    if shows_detail {
+        normal = mapped_normal(face, point, normal, textured.normal_texel);
     }
     let side = select(1.0, -1.0, is_back);
     let brdf = make_brdf(surface, normal * side, -ray.direction, brdf_table, linear_clamp);
     let passing = mix(vec3f(1.0), brdf.transmittance, surface.opacity);
     if is_shadow {
         (*path).carried *= passing;
-        return true;
+        return at;
     }
 
     let random = draw(path);
@@ -189,7 +220,7 @@ fn meet_surface(path: ptr<function, Path>, ray: Ray, hit: Hit, is_shadow: bool, 
     let passing_chance = luma(passing) / max(luma(passing + albedo * surface.opacity), 1e-20);
     if random.x < passing_chance {
         (*path).throughput *= passing / passing_chance;
-        return true;
+        return at;
     }
     (*path).throughput *= surface.opacity / (1.0 - passing_chance);
     if (*path).bounces == 0u {
@@ -207,20 +238,25 @@ fn meet_surface(path: ptr<function, Path>, ray: Ray, hit: Hit, is_shadow: bool, 
         let share = diffuse_share(path, Reflected(brdf.diffuse_albedo, brdf.specular_albedo));
         collect(path, (*path).throughput * albedo * cached.rgb / PI, share);
     }
-    if cached.a == CACHED_ALL {
-        (*path).throughput = vec3f(0.0);
-        return false;
-    }
+    (*path).throughput *= f32(cached.a != CACHED_ALL);
+
     // Stepping back along the ray keeps a hit on the edge of a room inside it.
     let position = face.corner + face.edges * hit.weights + face.normal * (side * clearance(face)) -
                    ray.direction * (hit.distance * 0x1p-16f);
-    scatter(path, brdf, position, face.normal * side, random.y, cached.a == CACHED_BAKED);
-    return false;
+    let kind = select(select(AT_SURFACE, AT_LIGHTMAP, cached.a == CACHED_BAKED), NO_JUNCTION, cached.a == CACHED_ALL);
+    return Junction(kind, brdf, position, face.normal * side, random.y);
 }
 
-fn follow(path: ptr<function, Path>, use_lightmaps: bool) {
+fn follow_from(path: ptr<function, Path>, start: Junction, use_lightmaps: bool) {
+    var at = start;
     var passed = 0.0;
     for (var rays = 0; rays < MOST_RAYS; rays++) {
+        if at.kind != NO_JUNCTION && at.kind != PASSED_THROUGH {
+            draw_shadow_ray(path, at);
+            if at.kind != AT_RECEIVER {
+                draw_bounce(path, at);
+            }
+        }
         let is_shadow = max_channel((*path).carried) > 0.0;
         var ray = (*path).ray;
         if is_shadow {
@@ -230,7 +266,7 @@ fn follow(path: ptr<function, Path>, use_lightmaps: bool) {
         }
         // Like a rasterizer, a camera looks through the backs of one-sided surfaces. They still block light.
         let hit = trace(ray, Query(passed, select(0u, LINK_ONE_SIDED, (*path).density == FAR), is_shadow));
-        passed = 0.0;
+        at = Junction();
         if hit.link == NO_LINK {
             if is_shadow {
                 deliver_light(path);
@@ -239,11 +275,17 @@ fn follow(path: ptr<function, Path>, use_lightmaps: bool) {
             }
         } else if is_shadow && (hit.link & LINK_CLEAR) == 0u {
             (*path).carried = vec3f(0.0);
-        } else if meet_surface(path, ray, hit, is_shadow, use_lightmaps) {
-            // A shadow ray that is spent hands over to the next ray, which starts afresh.
-            passed = select(hit.distance, 0.0, is_shadow && max_channel((*path).carried) <= 0.0);
+        } else {
+            at = meet_surface(path, ray, hit, is_shadow, use_lightmaps);
         }
+        // A shadow ray that is spent hands over to the next ray, which starts afresh.
+        let goes_on = at.kind == PASSED_THROUGH && (!is_shadow || max_channel((*path).carried) > 0.0);
+        passed = select(0.0, hit.distance, goes_on);
     }
+}
+
+fn follow(path: ptr<function, Path>, use_lightmaps: bool) {
+    follow_from(path, Junction(), use_lightmaps);
 }
 
 fn start_path(ray: Ray, random: Sampler, density: f32) -> Path {
@@ -257,23 +299,16 @@ fn start_path(ray: Ray, random: Sampler, density: f32) -> Path {
     return path;
 }
 
-fn receiver_density(receiver: Receiver, direction: vec3f) -> f32 {
-    return select(max(dot(receiver.normal, direction), 0.0) / PI, 0.25 / PI, all(receiver.normal == vec3f(0.0)));
-}
-
 // With `use_lightmaps`, a path ends at the first surface whose light a bake has found, and takes that light.
 fn gather(receiver: Receiver, use_lightmaps: bool) -> Arrivals {
     let ray = Ray(receiver.position, above_face(receiver.direction, receiver.face_normal), FAR);
-    var path = start_path(ray, receiver.random, receiver_density(receiver, receiver.direction));
+    var path = start_path(ray, receiver.random, receiver_density(receiver.normal, receiver.direction));
     path.normal = receiver.normal;
-
-    let light = sample_light(receiver.position, receiver.normal, draw(&path));
-    let share = select(share_of(light.density, receiver_density(receiver, light.direction)), 1.0, light.density == 0.0);
-    path.shadow_ray = light.shadow_ray;
-    path.carried = select(vec3f(0.0), light.illuminance * share, faces(receiver.normal, light.direction));
-    path.arrivals.sampled_direction = light.direction;
-    path.arrivals.is_unbaked = light.is_unbaked;
-    follow(&path, use_lightmaps);
+    var start: Junction;
+    start.kind = AT_RECEIVER;
+    start.brdf.normal = receiver.normal;
+    start.position = receiver.position;
+    follow_from(&path, start, use_lightmaps);
 
     path.arrivals.sampled = sanitize(path.arrivals.sampled);
     path.arrivals.emitted = sanitize(path.arrivals.emitted);

@@ -2,6 +2,7 @@
 
 // SceneRecord in traced_scene.cpp.
 struct TracedScene {
+    atlas_texels: vec4f,  // the size of one in uv: in the colour atlas, then in the other
     root: u32,
     sun_count: u32,  // the first of `lights`
     has_light_tree: u32,

@@ -86,24 +86,39 @@ fn interpolate(face: Face, weights: vec2f) -> Interpolated {
     return Interpolated(corner_uvs(face) * w, colors * w, lightmap_uvs * w, tangents * w);
 }
 
-fn map_texel(material: u32, flags: u32, role: u32, atlas: texture_2d_array<f32>, uvs: vec4f) -> vec4f {
-    if !has_texture(flags, role) {
-        return vec4f(1.0);
+// Sets of roles, a bit for each.
+const COLOR_ROLES = (1u << BASE_COLOR) | (1u << EMISSIVE) | (1u << SPECULAR_COLOR);
+const EMISSION_ROLES = (1u << BASE_COLOR) | (1u << EMISSIVE);
+const SURFACE_ROLES = 0xffu & ~((1u << OCCLUSION) | (1u << NORMAL));  // rays find the occlusion themselves
+
+struct Textured {
+    surface: Surface,
+    normal_texel: vec4f,
+}
+
+// Reads only the textures of `roles`. One loop over them keeps the shader small, and rays on different materials in step.
+fn textured_material(face: Face, point: Interpolated, roles: u32) -> Textured {
+    let index = placements[face.placement].material;
+    let white = vec4f(1.0);
+    var texels = MaterialTexels(white, white, white, white, white, white, white);
+    var normal_texel = white;
+    for (var left = materials[index].factors.flags & roles; left != 0u; left &= left - 1u) {
+        let role = firstTrailingBit(left);
+        let uv = map_uv(materials[index].factors.mappings[role], point.uvs);
+        let texel = sample_atlas(materials[index].regions[role], uv, has_texture(COLOR_ROLES, role));
+        texels.base_color = select(texels.base_color, texel, role == BASE_COLOR);
+        texels.metallic_roughness = select(texels.metallic_roughness, texel, role == METALLIC_ROUGHNESS);
+        texels.emissive = select(texels.emissive, texel, role == EMISSIVE);
+        texels.specular = select(texels.specular, texel, role == SPECULAR);
+        texels.specular_color = select(texels.specular_color, texel, role == SPECULAR_COLOR);
+        texels.transmission = select(texels.transmission, texel, role == TRANSMISSION);
+        normal_texel = select(normal_texel, texel, role == NORMAL);
     }
-    return sample_atlas(atlas, materials[material].regions[role], map_uv(materials[material].factors.mappings[role], uvs));
+    return Textured(evaluate_material(materials[index].factors, texels, point.color), normal_texel);
 }
 
 fn material_at(face: Face, point: Interpolated) -> Surface {
-    let index = placements[face.placement].material;
-    let flags = materials[index].factors.flags;
-    let texels = MaterialTexels(map_texel(index, flags, BASE_COLOR, color_atlas, point.uvs),
-                                map_texel(index, flags, METALLIC_ROUGHNESS, data_atlas, point.uvs),
-                                vec4f(1.0),  // rays find the occlusion themselves
-                                map_texel(index, flags, EMISSIVE, color_atlas, point.uvs),
-                                map_texel(index, flags, SPECULAR, data_atlas, point.uvs),
-                                map_texel(index, flags, SPECULAR_COLOR, color_atlas, point.uvs),
-                                map_texel(index, flags, TRANSMISSION, data_atlas, point.uvs));
-    return evaluate_material(materials[index].factors, texels, point.color);
+    return textured_material(face, point, SURFACE_ROLES).surface;
 }
 
 // The radiance that a surface gives off, after its alpha.
@@ -122,7 +137,7 @@ fn smooth_normal(face: Face, weights: vec2f) -> vec3f {
     return transform_normal(placements[face.placement].to_scene, normals * corner_weights(weights));
 }
 
-fn mapped_normal(face: Face, point: Interpolated, normal: vec3f) -> vec3f {
+fn mapped_normal(face: Face, point: Interpolated, normal: vec3f, texel: vec4f) -> vec3f {
     let index = placements[face.placement].material;
     if !has_texture(materials[index].factors.flags, NORMAL) {
         return normal;
@@ -137,6 +152,5 @@ fn mapped_normal(face: Face, point: Interpolated, normal: vec3f) -> vec3f {
         tangent = derive_tangent(normal, face.edges[0], face.edges[1], map_uv(mapping, uvs[1]) - first,
                                  map_uv(mapping, uvs[2]) - first);
     }
-    let texel = sample_atlas(data_atlas, materials[index].regions[NORMAL], map_uv(mapping, point.uvs));
     return apply_normal_map(normal, tangent, texel, materials[index].factors.normal_scale);
 }

@@ -71,7 +71,7 @@ TextureAtlas::TextureAtlas(const Context& context, const Scene& scene, const std
         if (items.back().size.empty()) throw Error{"the scene's image " + std::to_string(image) + " has no pixels"};
     }
     shrink(items, std::min(longest_side, largest_image), budget_bytes);
-    const Size size = arrange(items);
+    size_ = arrange(items);
     std::vector<ByteImage> pictures(items.size());
     parallel_for(items.size(),
                  [&](size_t i) { pictures[i] = with_border(scene.images[items[i].image], items[i].size, encoding); });
@@ -79,7 +79,7 @@ TextureAtlas::TextureAtlas(const Context& context, const Scene& scene, const std
     const uint32_t layers = items.empty() ? 1 : items.back().layer + 1;
     const auto format = encoding == Encoding::srgb ? WGPUTextureFormat_RGBA8UnormSrgb : WGPUTextureFormat_RGBA8Unorm;
     const gpu::Texture texture =
-        gpu::create_texture(context, {"texture atlas", size, format, WGPUTextureUsage_None, 1, layers});
+        gpu::create_texture(context, {"texture atlas", size_, format, WGPUTextureUsage_None, 1, layers});
     for (size_t i = 0; i < items.size(); ++i) {
         const Item& item = items[i];
         gpu::write_texture(context, {texture, {item.x, item.y, pictures[i].size}, 0, item.layer}, pictures[i].pixels);

@@ -25,11 +25,14 @@ public:
                  uint32_t longest_side, size_t budget_bytes);
 
     [[nodiscard]] TextureRegion region(const TextureSlot& slot) const;
+    /// In uv.
+    [[nodiscard]] glm::vec2 texel_size() const { return 1.0f / glm::vec2{size_.width, size_.height}; }
     /// Hands over the view of the array.
     [[nodiscard]] gpu::TextureView release() && { return std::move(view_); }
 
 private:
     std::map<Index, TextureRegion> regions_;
+    Size size_;
     gpu::TextureView view_;
 };
 

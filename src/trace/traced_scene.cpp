@@ -15,6 +15,7 @@ namespace sconce::trace {
 
 /// TracedScene in scene.wgsl, which describes the fields.
 struct alignas(16) SceneRecord {
+    glm::vec4 atlas_texels{1};
     uint32_t root = 0;
     uint32_t sun_count = 0;
     uint32_t has_light_tree = 0;
@@ -78,7 +79,10 @@ TracedScene::TracedScene(Context& context, const Scene& scene, const TraceOption
     for (LightRecord& light : lights) light.intensity /= light_unit_;
     for (LightNode& node : light_tree) node.intensity /= light_unit_;
 
-    SceneRecord record{.root = geometry.top.root,
+    Materials::Uploaded uploaded =
+        materials.upload(context, options.for_baking ? baked_texture_side : UINT32_MAX, light_unit_);
+    SceneRecord record{.atlas_texels = {uploaded.color_atlas.texel_size(), uploaded.data_atlas.texel_size()},
+                       .root = geometry.top.root,
                        .sun_count = uint32_t(std::ranges::count_if(lights, &LightRecord::is_directional)),
                        .has_light_tree = !light_tree.empty(),
                        .backdrop_scale = 1 / light_unit_};
@@ -94,8 +98,6 @@ TracedScene::TracedScene(Context& context, const Scene& scene, const TraceOption
     placements_ = std::move(geometry.placements);
     lightmapped_ = std::move(geometry.lightmapped);
 
-    Materials::Uploaded uploaded =
-        materials.upload(context, options.for_baking ? baked_texture_side : UINT32_MAX, light_unit_);
     bind("materials", std::move(uploaded.records));
     bind("color_atlas", std::move(uploaded.color_atlas).release());
     bind("data_atlas", std::move(uploaded.data_atlas).release());
