@@ -44,11 +44,11 @@ double error_of(Context& context, const trace::TracedScene& traced, const baking
         for (uint32_t side = 0; side < 6; ++side)
             image.at(side, row) = {light[0] + even[side / 2] + (side % 2 == 0 ? 1.f : -1.f) * light[1 + side / 2], 1};
     };
-    const std::vector<baking::Estimate> truth = capture.estimates();
+    const std::vector<baking::ProbeEstimate> truth = capture.estimates();
     Image baked{{6, checked}}, reference{{6, checked}};
     for (uint32_t i = 0; i < checked; ++i) {
         along_axes(grid.probes[probe_at(i)], i, baked);
-        along_axes(baking::without_ringing(truth[i].light), i, reference);
+        along_axes(baking::without_ringing(truth[i].light()), i, reference);
     }
     return relative_error(baked, reference, 1);
 }

@@ -94,8 +94,9 @@ public:
                  [&] { return baking::lightmap_stage(context_, scene, traced(), options_, threads_); });
         }
         if (options_.probe_grid) {
-            plan("probe grid", 4, [&, grids = baking::place_probe_grids(scene)] {
-                return baking::probe_grid_stage(context_, grids, traced(), threads_);
+            const auto paths = options_.samples ? std::optional{4 * *options_.samples} : std::nullopt;
+            plan("probe grid", 4, [&, paths, grids = baking::place_probe_grids(scene)] {
+                return baking::probe_grid_stage(context_, grids, traced(), {paths, threads_});
             });
         }
         if (options_.reflection_probes) {

@@ -1,12 +1,14 @@
 #include <sconce/io.hpp>
 
 #include <glm/gtc/quaternion.hpp>
+#include <nlohmann/json.hpp>
 
 #include <random>
 
 #include "bake/grid/grid_stage.hpp"
 #include "bake/grid/placement.hpp"
 #include "bake/grid/ringing.hpp"
+#include "io/gltf/asset.hpp"
 #include "lighting/probe_grid_points.hpp"
 #include "render/stage.hpp"
 #include "scene/probe_grids.hpp"
@@ -291,15 +293,32 @@ TEST(ProbeGrid, RefusesFlatAndHugeBoxes) {
 
 // Files
 
-#if 0
+Document document_of(const Scene& scene, bool probe_data) {
+    Document document{scene};
+    Scene baked = document.scene();
+    baked.baked = {.environment_color = {{5, 5, 5}}};
+    baked.probe_grids = scene.probe_grids;
+    document.store_bake(baked, {}, {.probe_data = probe_data});
+    return document;
+}
+
+TEST(ProbeGrid, ADamagedFileIsRefusedByName) {
+    const auto fault_after = [](const char* pointer, const gltf::Json& value) {
+        Document document = document_of({.probe_grids = {even_grid(vec3{1})}}, true);
+        (*document.asset().json)["extensions"]["SCONCE_probe_grids"][gltf::Json::json_pointer{pointer}] = value;
+        return refusal([&] { (void)document.scene(); });
+    };
+    EXPECT_NE(fault_after("/grids/0/size/1", 4).find("data.planes is damaged"), std::string::npos);
+    EXPECT_NE(fault_after("/grids/0/size/1", 100000).find("131072 cells"), std::string::npos);
+    EXPECT_NE(fault_after("/grids/0/matrix/0", 0).find("cannot be inverted"), std::string::npos);
+    EXPECT_NE(fault_after("/version", 2).find("version"), std::string::npos);
+}
+
 TEST(ProbeGrid, TravelsInAFileWithItsDataOrIsCapturedAgain) {
     const Folder folder;
-    Scene scene = two_rooms({0.1, turned(0.3), false});
-    scene.baked = {.environment_color = {{5, 5, 5}}};
+    const Scene scene = two_rooms({0.1, turned(0.3), false});
     const auto reloaded = [&](bool probe_data) {
-        Document document{scene};
-        document.store_bake(scene, {}, {.probe_data = probe_data});
-        document.save(folder / "rooms.glb");
+        document_of(scene, probe_data).save(folder / "rooms.glb");
         return load_scene(folder / "rooms.glb");
     };
     const std::vector<SurfacePoint> points = points_in(glm::scale(glm::dmat4{1}, dvec3{3}));
@@ -316,6 +335,5 @@ TEST(ProbeGrid, TravelsInAFileWithItsDataOrIsCapturedAgain) {
     EXPECT_LT(relative_error(light_at(placed, points), original, 1), 0.01);
 }
 
-#endif
 }  // namespace
 }  // namespace sconce::test

@@ -5,16 +5,47 @@
 #include "bake/shaders.hpp"
 
 namespace sconce::baking {
+namespace {
+
+constexpr uint32_t group_size = 128;
+constexpr size_t bytes_a_path = 48;  // Found in batch.wgsl
+constexpr uint64_t most_paths_a_slice = 1 << 20;
+
+/// Sums in sum.wgsl.
+struct Sums {
+    glm::vec3 constant;
+    float squares;
+    std::array<std::array<float, 8>, 3> factors;
+};
+
+Estimate estimate_of(const Sums& sums, uint32_t paths, float light_unit) {
+    const float share = 1 / float(std::max(paths, 1u)), mean = luminance(sums.constant) * share;
+    Estimate estimate{{sums.constant}, std::sqrt(std::max(sums.squares * share - mean * mean, 0.0f)) * light_unit};
+    for (size_t i = 0; i < 8; ++i) estimate.light[i + 1] = {sums.factors[0][i], sums.factors[1][i], sums.factors[2][i]};
+    for (glm::vec3& factor : estimate.light) factor *= share * light_unit;
+    return estimate;
+}
+
+}  // namespace
+
+Harmonics ProbeEstimate::light() const {
+    Harmonics sum;
+    std::ranges::transform(direct.light, bounced.light, sum.begin(), std::plus{});
+    return sum;
+}
 
 Capture::Capture(Context& context, const trace::TracedScene& traced, std::span<const glm::dvec3> positions,
                  uint32_t seed)
     : context_(context),
       traced_(traced),
-      kernel_(context, "probe grid capture", shaders::grid_capture),
+      trace_(context, "probe grid paths", shaders::grid_capture),
+      sum_(context, "probe grid sums", shaders::grid_sum),
       first_stream_(seed << 24),
-      sums_(positions.size()) {
+      sums_(gpu::create_buffer(context, "the light of probes", 2 * sizeof(Sums) * std::max<size_t>(positions.size(), 1),
+                               WGPUBufferUsage_Storage | WGPUBufferUsage_CopySrc)),
+      paths_(positions.size()) {
     for (const glm::dvec3& position : positions)
-        next_batches_.push_back({position - traced.origin(), first_stream_ + uint32_t(next_batches_.size()), 0});
+        next_batches_.push_back({position - traced.origin(), uint32_t(next_batches_.size()), 0});
 }
 
 void Capture::order(size_t probe, uint32_t paths) {
@@ -23,37 +54,38 @@ void Capture::order(size_t probe, uint32_t paths) {
 }
 
 bool Capture::advance() {
-    constexpr uint64_t most_groups = 65535;
     if (done_ == batches_.size()) return false;
-    std::span<const Batch> slice = std::span{batches_}.subspan(done_);
-    gpu::Buffer means;
-    slicer_.run(context_, [&](WGPUCommandEncoder encoder, uint64_t paths) {
-        slice = slice.first(std::min({paths / paths_a_batch, most_groups, uint64_t{slice.size()}}));
-        means = gpu::create_buffer(context_, "the light of probes", slice.size() * sizeof(Means),
-                                   WGPUBufferUsage_Storage | WGPUBufferUsage_CopySrc);
-        const gpu::Buffer batches = gpu::create_storage(context_, "batches of paths", slice);
-        kernel_.dispatch(encoder, {.bindings = {{"batches", batches}, {"means", means}},
-                                   .more_bindings = traced_.bindings(),
-                                   .groups = {uint32_t(slice.size())}});
-        return slice.size() * paths_a_batch;
+    slicer_.run(context_, [&](WGPUCommandEncoder encoder, uint64_t most_paths) {
+        // Two runs of one probe in a slice would be summed at the same time.
+        const size_t first = done_, most = std::min(most_paths, most_paths_a_slice) / paths_a_batch;
+        do {
+            paths_[batches_[done_++].probe] += paths_a_batch;
+        } while (done_ < std::min(first + most, batches_.size()) && batches_[done_].probe >= batches_[done_ - 1].probe);
+
+        const auto count = uint32_t(done_ - first), paths = count * paths_a_batch;
+        if (gpu::memory_bytes(found_) < paths * bytes_a_path)
+            found_ =
+                gpu::create_buffer(context_, "paths", most * paths_a_batch * bytes_a_path, WGPUBufferUsage_Storage);
+        const gpu::Buffer batches = gpu::create_storage(context_, "batches", std::span{batches_}.subspan(first, count));
+        const auto dispatch = [&](gpu::Kernel& kernel, uint32_t threads) {
+            kernel.dispatch(encoder, {.params = std::array{count, first_stream_},
+                                      .bindings = {{"batches", batches}, {"found", found_}, {"sums", sums_}},
+                                      .more_bindings = traced_.bindings(),
+                                      .groups = {(threads + group_size - 1) / group_size}});
+        };
+        dispatch(trace_, paths);
+        dispatch(sum_, 2 * count);
+        return paths;
     });
-    for (const Means& batch : gpu::read<Means>(context_, means.get())) {
-        Sums& sums = sums_[batches_[done_++].stream - first_stream_];
-        for (size_t i = 0; i < batch.size(); ++i) sums.means[i] += batch[i];
-        ++sums.batches;
-    }
     return done_ < batches_.size();
 }
 
-std::vector<Estimate> Capture::estimates() const {
-    std::vector<Estimate> estimates(sums_.size());
-    for (size_t probe = 0; probe < sums_.size(); ++probe) {
-        const Sums& sums = sums_[probe];
-        const float share = 1 / float(std::max(sums.batches, 1u)), mean = luminance(sums.means[0]) * share;
-        Estimate& estimate = estimates[probe];
-        for (size_t i = 0; i < sums.means.size(); ++i) estimate.light[i] = sums.means[i] * share * traced_.light_unit();
-        estimate.spread = std::sqrt(std::max(sums.means[0].w * share - mean * mean, 0.0f)) * traced_.light_unit();
-        estimate.paths = sums.batches * paths_a_batch;
+std::vector<ProbeEstimate> Capture::estimates() const {
+    const std::vector<Sums> sums = gpu::read<Sums>(context_, sums_.get());
+    std::vector<ProbeEstimate> estimates(paths_.size());
+    for (size_t probe = 0; probe < paths_.size(); ++probe) {
+        estimates[probe] = {estimate_of(sums[2 * probe], paths_[probe], traced_.light_unit()),
+                            estimate_of(sums[2 * probe + 1], paths_[probe], traced_.light_unit()), paths_[probe]};
     }
     return estimates;
 }

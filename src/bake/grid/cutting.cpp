@@ -18,11 +18,12 @@ constexpr float clearance = 0.02f;
 /// A place that the planes should assign to its region.
 struct Sample {
     glm::vec4 position;  ///< from -0.5 to 0.5, and 1
+    int weight;
     uint8_t region;
     uint8_t part = 0;
 };
 
-/// Samples, by part and region.
+/// The weight of samples, by part and region.
 using Tally = std::array<std::array<int, most_regions>, 8>;
 
 /// Numbers the largest regions, and returns how many there are.
@@ -41,7 +42,7 @@ uint8_t find_regions(const Lattice& lattice, glm::ivec3 first, std::array<uint8_
             for (int direction = 0; direction < directions; ++direction) {
                 const glm::ivec3 next = place + step_towards(direction);
                 if (!cell_points.contains(next) || regions[cell_points.index(next)] != no_region) continue;
-                if (!lattice.is_open(point_at(place), direction)) continue;
+                if (!lattice.is_open(point_at(place), direction) || lattice.is_buried(point_at(next))) continue;
                 regions[cell_points.index(next)] = number;
                 region.push_back(next);
             }
@@ -70,20 +71,23 @@ Evidence collect_evidence(const Lattice& lattice, glm::ivec3 first, const CutCel
         if (region == no_region) continue;
         const glm::ivec3 place = cell_points.place(i);
         const glm::vec3 position = glm::vec3{place} / float{Lattice::steps_a_cell} + Lattice::shift - 0.5f;
+        const int point = lattice.points().index(first + place);
+        // Where planes cannot keep all apart, a pocket inside furniture must not take space from the room.
+        const int weight = lattice.backs_seen(point) >= 2 ? 1 : 16;
         bool is_clear = true;
         for (int direction = 0; direction < directions; ++direction) {
             const glm::ivec3 step = step_towards(direction);
             if (!cell_points.contains(place + step) || cut.point_regions[cell_points.index(place + step)] == region)
                 continue;
-            const Sight sight = lattice.sight(lattice.points().index(first + place), direction);
+            const Sight sight = lattice.sight(point, direction);
             if (!sight.blocks()) continue;
             const glm::vec3 normal{sight.normal[0], sight.normal[1], sight.normal[2]};
             const glm::vec3 way = glm::vec3{step} * (sight.distance() / Lattice::steps_a_cell);
             is_clear &= -glm::dot(normal, way) > 127 * clearance;
-            evidence.samples.push_back({{position + way + normal * (clearance / 127), 1}, region});
+            evidence.samples.push_back({{position + way + normal * (clearance / 127), 1}, weight, region});
             evidence.planes.emplace_back(normal, std::round(-glm::dot(normal, position + way)));
         }
-        if (is_clear) evidence.samples.push_back({{position, 1}, region});
+        if (is_clear) evidence.samples.push_back({{position, 1}, weight, region});
     }
     std::ranges::sort(evidence.planes, {},
                       [](glm::i8vec4 plane) { return std::tuple{plane.x, plane.y, plane.z, plane.w}; });
@@ -98,7 +102,7 @@ uint8_t part_of(const Sample& sample, glm::vec4 plane, int index) {
 
 Tally tally(const std::vector<Sample>& samples, glm::vec4 plane = glm::vec4{0}, int index = 0) {
     Tally counts{};
-    for (const Sample& sample : samples) ++counts[part_of(sample, plane, index)][sample.region];
+    for (const Sample& sample : samples) counts[part_of(sample, plane, index)][sample.region] += sample.weight;
     return counts;
 }
 
@@ -150,9 +154,9 @@ void assign_regions(const Tally& counts, CutCell& cut) {
     cut.region_count = 0;
     for (uint32_t part = 0; part < cut.cell.part_count(); ++part) {
         // A part without samples follows one that is only a plane away.
-        std::array<int, most_regions> votes{};
+        std::array<int64_t, most_regions> votes{};
         for (uint32_t other = 0; other < cut.cell.part_count(); ++other) {
-            const int weight = std::array{1 << 20, 1 << 10, 1, 0}[std::popcount(part ^ other)];
+            const int64_t weight = std::array{1 << 30, 1 << 15, 1, 0}[std::popcount(part ^ other)];
             for (int region = 0; region < most_regions; ++region) votes[region] += weight * counts[other][region];
         }
         uint8_t& number = renumbered[std::ranges::max_element(votes) - votes.begin()];

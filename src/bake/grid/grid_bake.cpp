@@ -4,11 +4,11 @@
 
 namespace sconce::baking {
 
-GridBake::GridBake(Context& context, const trace::TracedScene& traced, ProbeGrid placed, ParallelFor threads)
+GridBake::GridBake(Context& context, const trace::TracedScene& traced, ProbeGrid placed, GridOptions options)
     : context_(context),
       traced_(traced),
       grid_(std::move(placed)),
-      threads_(std::move(threads)),
+      options_(std::move(options)),
       survey_(std::in_place, context, traced, grid_) {}
 
 bool GridBake::advance() {
@@ -16,11 +16,12 @@ bool GridBake::advance() {
         layout_.emplace(std::move(*survey_).finish(), grid_.size);
         survey_.reset();
         step_ = Step::layout;
-    } else if (step_ == Step::layout && !layout_->advance(threads_)) {
+    } else if (step_ == Step::layout && !layout_->advance(options_.threads)) {
         start_capture();
         step_ = Step::first_paths;
     } else if (step_ == Step::first_paths && !capture_->advance()) {
-        const std::vector<uint32_t> paths = share_paths(capture_->estimates(), neighbors_);
+        const std::vector<uint32_t> paths =
+            share_paths(capture_->estimates(), neighbors_, importances_, options_.mean_paths);
         for (size_t probe = 0; probe < paths.size(); ++probe) capture_->order(probe, paths[probe]);
         step_ = Step::more_paths;
     } else if (step_ == Step::more_paths && !capture_->advance()) {
@@ -30,8 +31,10 @@ bool GridBake::advance() {
 }
 
 void GridBake::start_capture() {
-    const glm::dmat4 to_world = Lattice::to_world(grid_);
-    for (const glm::vec3 place : layout_->finish(grid_)) positions_.emplace_back(to_world * glm::dvec4{place, 1});
+    for (const PlacedProbe& probe : layout_->finish(grid_)) {
+        positions_.push_back(probe.position);
+        importances_.push_back(probe.importance);
+    }
     layout_.reset();
     neighbors_ = find_neighbors(grid_, positions_.size());
     capture_.emplace(context_, traced_, positions_);
@@ -49,8 +52,10 @@ float GridBake::progress() const {
 ProbeGrid GridBake::grid() const {
     if (step_ < Step::more_paths) return {.name = grid_.name, .to_world = grid_.to_world, .size = grid_.size};
     ProbeGrid grid = grid_;
-    grid.probes = smoothed(capture_->estimates(), neighbors_);
-    threads_(grid.probes.size(), [&](size_t i) { grid.probes[i] = without_ringing(grid.probes[i]); });
+    const std::vector<ProbeEstimate> estimates = capture_->estimates();
+    grid.probes.resize(estimates.size());
+    options_.threads(estimates.size(),
+                     [&](size_t i) { grid.probes[i] = without_ringing(smoothed(estimates, neighbors_, uint32_t(i))); });
     fill_solid_cells(grid);
     return grid;
 }

@@ -1,6 +1,7 @@
 // Bakes one probe grid in short slices: finds the walls, cuts the cells, traces the probes and tidies their light.
 #pragma once
 
+#include "bake/grid/grid_stage.hpp"
 #include "bake/grid/layout.hpp"
 #include "bake/grid/neighbors.hpp"
 #include "bake/grid/survey.hpp"
@@ -10,7 +11,7 @@ namespace sconce::baking {
 class GridBake {
 public:
     /// Any data that `placed` has is replaced.
-    GridBake(Context& context, const trace::TracedScene& traced, ProbeGrid placed, ParallelFor threads = parallel_for);
+    GridBake(Context& context, const trace::TracedScene& traced, ProbeGrid placed, GridOptions options = {});
 
     /// Works for a few hundredths of a second, and returns whether work remains.
     bool advance();
@@ -29,11 +30,12 @@ private:
     Context& context_;
     const trace::TracedScene& traced_;
     ProbeGrid grid_;
-    ParallelFor threads_;
+    GridOptions options_;
     Step step_ = Step::survey;
     std::optional<Survey> survey_;
     std::optional<Layout> layout_;
     std::vector<glm::dvec3> positions_;
+    std::vector<float> importances_;
     Neighbors neighbors_;
     std::optional<Capture> capture_;
 };

@@ -7,13 +7,13 @@ namespace {
 
 class GridStage final : public Stage {
 public:
-    GridStage(Context& context, const trace::TracedScene& traced, std::vector<ProbeGrid> grids, ParallelFor threads)
-        : context_(context), traced_(traced), grids_(std::move(grids)), threads_(std::move(threads)) {}
+    GridStage(Context& context, const trace::TracedScene& traced, std::vector<ProbeGrid> grids, GridOptions options)
+        : context_(context), traced_(traced), grids_(std::move(grids)), options_(std::move(options)) {}
 
     bool advance() override {
         if (next_ == grids_.size()) return false;
         if (grids_[next_].cells.empty()) {
-            if (!bake_) bake_.emplace(context_, traced_, grids_[next_], threads_);
+            if (!bake_) bake_.emplace(context_, traced_, grids_[next_], options_);
             if (bake_->advance()) return true;
             grids_[next_] = bake_->grid();
             bake_.reset();
@@ -34,7 +34,7 @@ private:
     Context& context_;
     const trace::TracedScene& traced_;
     std::vector<ProbeGrid> grids_;
-    ParallelFor threads_;
+    GridOptions options_;
     size_t next_ = 0;
     std::optional<GridBake> bake_;
 };
@@ -42,8 +42,8 @@ private:
 }  // namespace
 
 std::unique_ptr<Stage> probe_grid_stage(Context& context, std::vector<ProbeGrid> grids,
-                                        const trace::TracedScene& traced, ParallelFor threads) {
-    return std::make_unique<GridStage>(context, traced, std::move(grids), std::move(threads));
+                                        const trace::TracedScene& traced, GridOptions options) {
+    return std::make_unique<GridStage>(context, traced, std::move(grids), std::move(options));
 }
 
 }  // namespace sconce::baking
@@ -55,7 +55,7 @@ void capture_probe_grids(Context& context, Scene& scene) {
     if (std::ranges::none_of(scene.probe_grids, [](const ProbeGrid& grid) { return grid.cells.empty(); })) return;
     std::vector<std::string> notices;
     const trace::TracedScene traced{context, scene, {.for_baking = true}, notices};
-    baking::GridStage stage{context, traced, scene.probe_grids, parallel_for};
+    baking::GridStage stage{context, traced, scene.probe_grids, {}};
     while (stage.advance()) continue;
     stage.store(scene);
 }

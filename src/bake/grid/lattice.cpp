@@ -2,9 +2,33 @@
 
 #include <glm/ext/matrix_transform.hpp>
 
+#include <algorithm>
+
 namespace sconce::baking {
 
 static_assert(sizeof(Sight) == 4);
+
+namespace {
+
+/// Of a set of points, and the edges that leave it.
+struct Extent {
+    double points = 0, borders = 0, backs = 0, one_sided_backs = 0, exits = 0;
+
+    void add_border(Sight sight) {
+        ++borders;
+        backs += sight.blocks() && sight.is_back();
+        one_sided_backs += sight.blocks() && sight.side() == Sight::Side::one_sided_back;
+        exits += !sight.blocks();
+    }
+
+    /// A cube counts as a slab a third as thick.
+    [[nodiscard]] bool is_thin() const {
+        const double cells = 2 * points / std::max(borders, 1.0) / Lattice::steps_a_cell;
+        return cells < (one_sided_backs > 0.7 * borders ? 1.5 : 0.6);
+    }
+};
+
+}  // namespace
 
 glm::dmat4 Lattice::to_world(const ProbeGrid& grid) {
     return glm::scale(glm::translate(grid.to_world, glm::dvec3{shift}), glm::dvec3{1.0 / steps_a_cell});
@@ -47,28 +71,35 @@ void Lattice::find_buried_points() {
                 space.push_back(next);
             }
         }
-        if (!is_solid(space)) continue;
-        for (const int point : space) buried_[point] = true;
+        bury_insides(space);
     }
 }
 
+int Lattice::backs_seen(int point) const {
+    return int(std::ranges::count_if(sights_, [&](const auto& sights) { return sights[point].is_back(); }));
+}
+
 /// Back faces alone do not tell: Blender makes every material double-sided, and a room may well be a cube that faces
-/// outwards. So a solid must also be thin. One that passes for a room only costs a few dark probes.
-bool Lattice::is_solid(const std::vector<int>& space) const {
+/// outwards. So the inside of a solid must also be thin. One that passes for a room only costs a few dark probes.
+void Lattice::bury_insides(const std::vector<int>& space) {
     constexpr size_t smallest_room = 8;  // points
-    if (space.size() < smallest_room) return true;
-    double borders = 0, backs = 0, one_sided = 0;
+    Extent whole, behind;
     for (const int point : space) {
+        const bool is_behind = is_behind_surfaces(point);
+        ++whole.points;
+        behind.points += is_behind;
         for (int direction = 0; direction < directions; ++direction) {
             if (is_open(point, direction)) continue;
-            const Sight border = sight(point, direction);
-            ++borders;
-            backs += border.blocks() && border.is_back();
-            one_sided += border.blocks() && border.side() == Sight::Side::one_sided_back;
+            whole.add_border(sight(point, direction));
+            if (is_behind) behind.add_border(sight(point, direction));
         }
     }
-    const double thickness = 2 * double(space.size()) / borders / steps_a_cell;  // in cells, if it is a slab
-    return (backs > 0.7 * borders && thickness < 0.375) || (one_sided > 0.7 * borders && thickness < 1.5);
+    // Solids that overlap see one another's fronts.
+    const bool is_solid = space.size() < smallest_room ||
+                          (whole.is_thin() && whole.backs > 0.3 * whole.borders && whole.exits < 0.2 * whole.borders);
+    // Mouldings and furniture are often open at the back, so the space inside them is one with the room.
+    const bool has_hollows = behind.is_thin();
+    for (const int point : space) buried_[point] = is_solid || (has_hollows && is_behind_surfaces(point));
 }
 
 }  // namespace sconce::baking

@@ -51,11 +51,14 @@ public:
     [[nodiscard]] bool is_open(int point, int direction) const { return (open_[point] >> direction & 1) != 0; }
     /// Inside a wall, or in a sealed crack: no light is needed there.
     [[nodiscard]] bool is_buried(int point) const { return buried_[point] != 0; }
+    /// In how many directions it sees a back face.
+    [[nodiscard]] int backs_seen(int point) const;
+    [[nodiscard]] bool is_behind_surfaces(int point) const { return backs_seen(point) >= 4; }
 
 private:
     void find_open_edges();
     void find_buried_points();
-    [[nodiscard]] bool is_solid(const std::vector<int>& space) const;
+    void bury_insides(const std::vector<int>& space);
     [[nodiscard]] int stride(int direction) const { return points_.index(step_towards(direction)); }
 
     Block points_;

@@ -6,11 +6,44 @@
 
 #include <algorithm>
 #include <numeric>
+#include <ranges>
 
 namespace sconce::baking {
 namespace {
 
 constexpr int steps = Lattice::steps_a_cell;
+
+/// Of a point in the lattice.
+struct Merit {
+    float cost;        ///< as a probe's place, in steps that it is worth moving
+    float importance;  ///< of the light there
+};
+
+Merit merit_of(const Lattice& lattice, int point) {
+    float crowding = 0;
+    int escapes = 0;
+    for (int direction = 0; direction < directions; ++direction) {
+        const Sight sight = lattice.sight(point, direction);
+        if (sight.blocks()) crowding += 3 * (1 - sight.distance()) * (1 - sight.distance());
+        escapes += sight.side() == Sight::Side::nothing;
+    }
+    if (lattice.is_behind_surfaces(point)) crowding += 3 * steps;
+    // Where a window joins a room to the open air, too little light outside does less harm than too much inside.
+    return escapes >= 3 ? Merit{crowding + steps, 0.2f} : Merit{crowding, 1};
+}
+
+/// For each point of a cell and each corner: how far apart they are, and the point's share in the corner's volume.
+std::array<std::array<Merit, 8>, cell_points.count()> find_bearings() {
+    std::array<std::array<Merit, 8>, cell_points.count()> bearings{};
+    for (int i = 0; i < cell_points.count(); ++i) {
+        for (int corner = 0; corner < 8; ++corner) {
+            const glm::vec3 offset = glm::abs(cell_points.place(i) - steps * cell_corners.place(corner));
+            const glm::vec3 share = (steps + 0.5f - offset) / ((steps + 1) * (steps + 1.0f));
+            bearings[i][corner] = {glm::length(offset), share.x * share.y * share.z};
+        }
+    }
+    return bearings;
+}
 
 /// Disjoint sets of the corners of regions. Corner c of region r is number 8r + c.
 class SharedCorners {
@@ -62,44 +95,24 @@ bool Layout::advance(const ParallelFor& threads) {
     return end < size_t(cells_.count());
 }
 
-/// How many steps it is worth moving a probe to keep it off that point.
-float Layout::drawback(int point) const {
-    float crowding = 0;
-    int backs = 0, escapes = 0;
-    for (int direction = 0; direction < directions; ++direction) {
-        const Sight sight = lattice_.sight(point, direction);
-        if (sight.blocks()) crowding += 3 * (1 - sight.distance()) * (1 - sight.distance());
-        backs += sight.is_back();
-        escapes += sight.side() == Sight::Side::nothing;
-    }
-    // Where a window joins a room to the open air, too little light outside does less harm than too much inside.
-    const bool is_in_a_shell = backs >= 4, is_outdoors = escapes >= 3;
-    return crowding + (is_in_a_shell ? 3 * steps : 0) + (is_outdoors ? steps : 0);
-}
-
 std::vector<Layout::CornerSites> Layout::best_sites(glm::ivec3 cell, const CutCell& cut) const {
-    static const auto distances = [] {
-        std::array<std::array<float, 8>, cell_points.count()> table{};
-        for (int i = 0; i < cell_points.count(); ++i) {
-            for (int corner = 0; corner < 8; ++corner)
-                table[i][corner] = glm::length(glm::vec3{cell_points.place(i) - steps * cell_corners.place(corner)});
-        }
-        return table;
-    }();
+    static const auto bearings = find_bearings();
     std::vector<CornerSites> sites(cut.region_count);
     for (int i = 0; i < cell_points.count(); ++i) {
         if (cut.point_regions[i] == CutCell::no_region) continue;
         const int point = lattice_.points().index(cell * steps + cell_points.place(i));
-        const float cost = drawback(point);
+        const Merit merit = merit_of(lattice_, point);
         for (int corner = 0; corner < 8; ++corner) {
             Site& best = sites[cut.point_regions[i]][corner];
-            if (cost + distances[i][corner] < best.cost) best = {point, cost + distances[i][corner]};
+            const float cost = merit.cost + bearings[i][corner].cost;
+            if (cost < best.cost) std::tie(best.point, best.cost) = std::pair{point, cost};
+            best.importance += merit.importance * bearings[i][corner].importance;
         }
     }
     return sites;
 }
 
-std::vector<glm::vec3> Layout::finish(ProbeGrid& grid) const {
+std::vector<PlacedProbe> Layout::finish(ProbeGrid& grid) const {
     std::vector<uint32_t> first_regions{0};
     for (const CutCell& cut : cuts_) first_regions.push_back(first_regions.back() + cut.region_count);
     SharedCorners shared{first_regions.back()};
@@ -114,16 +127,21 @@ std::vector<glm::vec3> Layout::finish(ProbeGrid& grid) const {
 
     std::vector<uint32_t> probes(8 * size_t{first_regions.back()}, no_probe);  // by a set's root
     std::vector<Site> sites;
-    const auto probe_at = [&](int cell, uint32_t region, uint32_t corner) {
-        if (cuts_[cell].region_count == 0) return no_probe;
-        uint32_t& probe = probes[shared.find(8 * (first_regions[cell] + region) + corner)];
-        const Site site = sites_[cell][region][corner];
-        if (probe == no_probe) {
-            probe = uint32_t(sites.size());
-            sites.push_back(site);
+    uint32_t next_corner = 0;
+    for (const std::vector<CornerSites>& regions : sites_) {
+        for (const Site& site : std::views::join(regions)) {
+            uint32_t& probe = probes[shared.find(next_corner++)];
+            if (probe == no_probe) {
+                probe = uint32_t(sites.size());
+                sites.emplace_back();
+            }
+            if (site.cost < sites[probe].cost) sites[probe] = {site.point, site.cost, sites[probe].importance};
+            sites[probe].importance += site.importance;
         }
-        if (site.cost < sites[probe].cost) sites[probe] = site;
-        return probe;
+    }
+    const auto probe_at = [&](int cell, uint32_t region, uint32_t corner) {
+        return cuts_[cell].region_count == 0 ? no_probe
+                                             : probes[shared.find(8 * (first_regions[cell] + region) + corner)];
     };
     grid.cells.clear();
     grid.parts.clear();
@@ -134,9 +152,12 @@ std::vector<glm::vec3> Layout::finish(ProbeGrid& grid) const {
             for (uint32_t i = 0; i < 8; ++i) corners[i] = probe_at(cell, cuts_[cell].part_regions[part], i);
         }
     }
-    std::vector<glm::vec3> places(sites.size());
-    std::ranges::transform(sites, places.begin(), [&](Site site) { return lattice_.points().place(site.point); });
-    return places;
+    const glm::dmat4 to_world = Lattice::to_world(grid);
+    std::vector<PlacedProbe> placed;
+    placed.reserve(sites.size());
+    for (const Site& site : sites)
+        placed.push_back({to_world * glm::dvec4{lattice_.points().place(site.point), 1}, site.importance});
+    return placed;
 }
 
 void fill_solid_cells(ProbeGrid& grid) {

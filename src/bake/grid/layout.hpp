@@ -11,6 +11,11 @@
 
 namespace sconce::baking {
 
+struct PlacedProbe {
+    glm::dvec3 position;  ///< in the world
+    float importance;     ///< the share of a cell's volume that it lights; less in the open air
+};
+
 class Layout {
 public:
     /// Marks the corners of a cell that is solid throughout, until `fill_solid_cells`.
@@ -20,18 +25,18 @@ public:
 
     /// Cuts some more cells, and returns whether any remain.
     bool advance(const ParallelFor& threads);
-    /// Sets the grid's cells and parts, and returns each probe's place in the lattice.
-    std::vector<glm::vec3> finish(ProbeGrid& grid) const;
+    /// Sets the grid's cells and parts, and returns their probes.
+    std::vector<PlacedProbe> finish(ProbeGrid& grid) const;
 
 private:
     /// A place for a probe.
     struct Site {
         int point = 0;
         float cost = std::numeric_limits<float>::infinity();
+        float importance = 0;
     };
     using CornerSites = std::array<Site, 8>;
 
-    [[nodiscard]] float drawback(int point) const;
     [[nodiscard]] std::vector<CornerSites> best_sites(glm::ivec3 cell, const CutCell& cut) const;
 
     Lattice lattice_;

@@ -1,5 +1,7 @@
 #include "bake/grid/neighbors.hpp"
 
+#include <sconce/image.hpp>
+
 #include <cmath>
 
 #include "bake/grid/layout.hpp"
@@ -7,17 +9,54 @@
 namespace sconce::baking {
 namespace {
 
-float brightness(const Estimate& estimate) { return luminance(estimate.light[0]); }
+using Kind = Estimate ProbeEstimate::*;
 
-/// Of one path, over the light. A probe that has missed a small bright patch learns of it from the others.
-float relative_spread(std::span<const Estimate> estimates, const Neighbors& neighbors, size_t probe) {
-    const auto square = [](const Estimate& estimate) {
-        const float ratio = estimate.spread / std::max(brightness(estimate), 1e-30f);
-        return ratio * ratio;
-    };
-    float sum = square(estimates[probe]);
-    for (const uint32_t next : neighbors[probe]) sum += square(estimates[next]);
-    return std::sqrt(sum / 7);
+double square(double value) { return value * value; }
+float brightness(const ProbeEstimate& probe) { return luminance(probe.direct.light[0] + probe.bounced.light[0]); }
+
+/// Over a probe and its neighbours, since a few paths may well miss a small bright patch.
+template <class Value>
+double mean_around(const Neighbors& neighbors, uint32_t probe, const Value& value) {
+    double sum = value(probe);
+    for (const uint32_t next : neighbors[probe]) sum += value(next);
+    return sum / 7;
+}
+
+/// How far light is expected to stray from a straight line between two probes. Fitted to converged bakes.
+struct Smoothness {
+    double relative;     ///< of the light
+    double of_surprise;  ///< times the squared difference that noise does not explain
+};
+
+/// Blends a probe with the mean of each pair of opposite neighbours, by the inverse of their variances.
+Harmonics filtered(std::span<const ProbeEstimate> estimates, const Neighbors& neighbors, uint32_t probe, Kind kind,
+                   Smoothness smoothness) {
+    const double per_path =
+        mean_around(neighbors, probe, [&](uint32_t i) { return square((estimates[i].*kind).spread); });
+    const Harmonics& own = (estimates[probe].*kind).light;
+    if (per_path == 0) return own;
+    const double own_noise = per_path / estimates[probe].paths;
+    Harmonics sum = own;
+    float weights = 1;
+    for (size_t axis = 0; axis < 3; ++axis) {
+        const uint32_t high = neighbors[probe][2 * axis], low = neighbors[probe][2 * axis + 1];
+        const uint32_t a = high == probe ? low : high, b = low == probe ? high : low;
+        if (a == probe) continue;
+        Harmonics between;
+        std::ranges::transform((estimates[a].*kind).light, (estimates[b].*kind).light, between.begin(),
+                               [](glm::vec3 x, glm::vec3 y) { return (x + y) / 2.0f; });
+        double difference = 0;
+        for (size_t i = 0; i < 4; ++i) difference += square(luminance(between[i] - own[i])) / 5;
+        // A lone neighbour does not cancel the slope.
+        const double noise = per_path * (1.0 / estimates[a].paths + 1.0 / estimates[b].paths) / (a == b ? 2 : 4);
+        const double straying = square(smoothness.relative * luminance(between[0] + own[0]) / (a == b ? 1 : 2)) +
+                                smoothness.of_surprise * std::max(difference - own_noise - noise, 0.0);
+        const auto weight = float(own_noise / (noise + straying));
+        for (size_t i = 0; i < sum.size(); ++i) sum[i] += weight * between[i];
+        weights += weight;
+    }
+    for (glm::vec3& factor : sum) factor /= weights;
+    return sum;
 }
 
 }  // namespace
@@ -35,36 +74,48 @@ Neighbors find_neighbors(const ProbeGrid& grid, size_t probes) {
     return neighbors;
 }
 
-std::vector<uint32_t> share_paths(std::span<const Estimate> estimates, const Neighbors& neighbors) {
-    constexpr double tolerance = 0.02, most_a_probe = 16384;
-    const double budget = std::clamp(3e6, 256.0 * double(estimates.size()), 1024.0 * double(estimates.size()));
-    std::vector<double> needs(estimates.size());
-    double all = 0;
-    for (size_t probe = 0; probe < needs.size(); ++probe)
-        all += needs[probe] = relative_spread(estimates, neighbors, probe);
-    std::vector<uint32_t> paths;
-    for (const double spread : needs) {
-        const double enough = spread * spread / (tolerance * tolerance), share = budget * spread / std::max(all, 1e-9);
-        paths.push_back(uint32_t(std::min({enough, share, most_a_probe})));
+std::vector<uint32_t> share_paths(std::span<const ProbeEstimate> estimates, const Neighbors& neighbors,
+                                  std::span<const float> importances, std::optional<uint32_t> mean_paths) {
+    constexpr double tolerance = 0.1;  // of a probe's standard error before filtering, as if paths were not stratified
+    constexpr double fewest_in_all = 1.8e6, most_in_all = 16e6, most_a_probe = 1 << 22;
+    const auto relative_variance = [&](uint32_t i) {
+        return (square(estimates[i].direct.spread) + square(estimates[i].bounced.spread)) /
+               std::max(square(brightness(estimates[i])), 1e-60);
+    };
+    // These shares make the least of the sum of errors, each weighed by its importance.
+    std::vector<double> shares(estimates.size());
+    double all_shares = 1e-9, all_importance = 1e-9;
+    for (uint32_t probe = 0; probe < shares.size(); ++probe) {
+        shares[probe] = std::cbrt(square(importances[probe]) * mean_around(neighbors, probe, relative_variance));
+        all_shares += shares[probe];
+        all_importance += importances[probe];
     }
-    return paths;
+    const double needed = std::pow(all_shares, 3) / square(tolerance * all_importance);
+    const auto probes = double(estimates.size());
+    const double paths = mean_paths
+                             ? *mean_paths * probes
+                             : std::clamp(needed, std::min({fewest_in_all, 4 * needed, 512 * probes}), most_in_all);
+    std::vector<uint32_t> shared(shares.size());
+    for (size_t probe = 0; probe < shares.size(); ++probe)
+        shared[probe] = uint32_t(std::min(paths * shares[probe] / all_shares, most_a_probe));
+    return shared;
 }
 
-std::vector<Harmonics> smoothed(std::span<const Estimate> estimates, const Neighbors& neighbors) {
+Harmonics smoothed(std::span<const ProbeEstimate> estimates, const Neighbors& neighbors, uint32_t probe) {
+    Harmonics light = filtered(estimates, neighbors, probe, &ProbeEstimate::direct, {0.3, 8});
+    const Harmonics bounced = filtered(estimates, neighbors, probe, &ProbeEstimate::bounced, {0.1, 1});
+    std::ranges::transform(light, bounced, light.begin(), std::plus{});
+
     // A probe that happens to touch a lamp would spread that light over eight cells.
     constexpr float highest_peak = 2;
-    std::vector<Harmonics> probes;
-    for (size_t probe = 0; probe < estimates.size(); ++probe) {
-        Harmonics& light = probes.emplace_back(estimates[probe].light);
-        float around = 0;
-        for (const uint32_t next : neighbors[probe]) {
-            if (next != probe) around = std::max(around, brightness(estimates[next]));
-        }
-        const float own = brightness(estimates[probe]);
-        if (own <= highest_peak * around || around == 0) continue;
-        for (glm::vec3& factor : light) factor *= highest_peak * around / own;
+    float limit = 0;
+    for (const uint32_t next : neighbors[probe])
+        limit = std::max(limit, next == probe ? 0 : highest_peak * brightness(estimates[next]));
+    const float own = luminance(light[0]);
+    if (limit > 0 && own > limit) {
+        for (glm::vec3& factor : light) factor *= limit / own;
     }
-    return probes;
+    return light;
 }
 
 }  // namespace sconce::baking

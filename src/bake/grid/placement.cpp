@@ -13,8 +13,8 @@ namespace {
 
 constexpr double probes_in_a_box = 2000;
 /// A bare cubic room gets this many, and a scene gets more by how much more surface it has for its volume.
-constexpr double probes_in_a_room = 1200;
-constexpr double most_automatic_probes = 8000;
+constexpr double probes_in_a_room = 2400;
+constexpr double most_automatic_probes = 10000;
 
 /// About `probes` in a box, in cells that are nearly cubes.
 glm::dvec3 even_counts(glm::dvec3 extent, double probes) {
