@@ -18,11 +18,15 @@ fn review_texel(index: u32) -> vec3f {
     let is_buried = is_sealed_in || (back_share > 0.4 && (total.hazards & HAZARD_BEHIND_A_FACE) != 0u);
     sums[index].is_buried = u32(is_buried);
 
-    // A texel that a wall crosses would carry light from one side to the other.
-    let cached = select(pack_cached(light, CACHED_ALL), vec4u(0u), (total.hazards & HAZARD_CUT) != 0u);
+    // These would carry light through a wall, darkness out of one, or the glare behind a lamp out of its crevice.
+    let estimate = estimate_from(total);
+    let is_behind_a_lamp = estimate.mean_distance < 1.5 * texels[index].width &&
+                           luma(total.direct + total.unbaked) > 0.5 * luma(total.gathered);
+    let is_unsafe = (total.hazards & HAZARD_SPLIT) != 0u || (is_buried && (total.hazards & HAZARD_CUT) != 0u) ||
+                    is_behind_a_lamp;
+    let cached = select(pack_cached(light, CACHED_ALL), vec4u(0u), is_unsafe);
     textureStore(cache, texel_xy(texels[index]), texel_layer(texels[index]), cached);
 
-    let estimate = estimate_from(total);
     let variance = (estimate.gathered_variance + DIRECT_VARIANCE_WEIGHT * estimate.direct_variance) * total.samples;
     return select(vec3f(luma(estimate.direct + estimate.gathered), variance, 1.0), vec3f(0.0), is_buried);
 }

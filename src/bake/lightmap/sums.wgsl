@@ -5,6 +5,7 @@
 // What lies beside a texel.
 const HAZARD_CUT = 1u;             // a surface may cross its square
 const HAZARD_BEHIND_A_FACE = 2u;  // the back of a surface that bounds a solid is near
+const HAZARD_SPLIT = 4u;           // its square may have open ground on both sides of a wall
 
 // Its size is `sums_bytes` in chunk.hpp.
 struct Sums {
