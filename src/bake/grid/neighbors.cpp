@@ -9,8 +9,6 @@
 namespace sconce::baking {
 namespace {
 
-using Kind = Estimate ProbeEstimate::*;
-
 double square(double value) { return value * value; }
 float brightness(const ProbeEstimate& probe) { return luminance(probe.direct.light[0] + probe.bounced.light[0]); }
 
@@ -22,20 +20,18 @@ double mean_around(const Neighbors& neighbors, uint32_t probe, const Value& valu
     return sum / 7;
 }
 
-/// How far light is expected to stray from a straight line between two probes. Fitted to converged bakes.
-struct Smoothness {
-    double relative;     ///< of the light
-    double of_surprise;  ///< times the squared difference that noise does not explain
-};
-
-/// Blends a probe with the mean of each pair of opposite neighbours, by the inverse of their variances.
-Harmonics filtered(std::span<const ProbeEstimate> estimates, const Neighbors& neighbors, uint32_t probe, Kind kind,
-                   Smoothness smoothness) {
-    const double per_path =
-        mean_around(neighbors, probe, [&](uint32_t i) { return square((estimates[i].*kind).spread); });
-    const Harmonics& own = (estimates[probe].*kind).light;
-    if (per_path == 0) return own;
-    const double own_noise = per_path / estimates[probe].paths;
+/// Blends a probe's bounced light with the mean of each pair of opposite neighbours, by the inverse of their variances.
+/// Direct light has shadows, and filtering it does more harm than good.
+Harmonics filtered_bounce(std::span<const ProbeEstimate> estimates, const Neighbors& neighbors, uint32_t probe) {
+    constexpr double curvature = 0.1;  // how far light strays from a straight line between two probes, over the light
+    const Harmonics& own = estimates[probe].bounced.light;
+    const double per_path = mean_around(neighbors, probe, [&](uint32_t i) {
+        const Estimate& bounced = estimates[i].bounced;
+        return square(bounced.spread / std::max(luminance(bounced.light[0]), 1e-30f));
+    });
+    const auto noise_of = [&](uint32_t i) {
+        return per_path * square(luminance(estimates[i].bounced.light[0])) / estimates[i].paths;
+    };
     Harmonics sum = own;
     float weights = 1;
     for (size_t axis = 0; axis < 3; ++axis) {
@@ -43,15 +39,15 @@ Harmonics filtered(std::span<const ProbeEstimate> estimates, const Neighbors& ne
         const uint32_t a = high == probe ? low : high, b = low == probe ? high : low;
         if (a == probe) continue;
         Harmonics between;
-        std::ranges::transform((estimates[a].*kind).light, (estimates[b].*kind).light, between.begin(),
+        std::ranges::transform(estimates[a].bounced.light, estimates[b].bounced.light, between.begin(),
                                [](glm::vec3 x, glm::vec3 y) { return (x + y) / 2.0f; });
         double difference = 0;
         for (size_t i = 0; i < 4; ++i) difference += square(luminance(between[i] - own[i])) / 5;
-        // A lone neighbour does not cancel the slope.
-        const double noise = per_path * (1.0 / estimates[a].paths + 1.0 / estimates[b].paths) / (a == b ? 2 : 4);
-        const double straying = square(smoothness.relative * luminance(between[0] + own[0]) / (a == b ? 1 : 2)) +
-                                smoothness.of_surprise * std::max(difference - own_noise - noise, 0.0);
-        const auto weight = float(own_noise / (noise + straying));
+        // A lone neighbour has all of its noise, and does not cancel the slope.
+        const double noise = (noise_of(a) + noise_of(b)) / (a == b ? 2 : 4);
+        const double straying = square(curvature * luminance(between[0] + own[0]) / (a == b ? 1 : 2));
+        const double surprise = std::max(difference - noise_of(probe) - noise, 0.0);
+        const auto weight = float(noise_of(probe) / std::max(noise + straying + 2 * surprise, 1e-60));
         for (size_t i = 0; i < sum.size(); ++i) sum[i] += weight * between[i];
         weights += weight;
     }
@@ -92,9 +88,8 @@ std::vector<uint32_t> share_paths(std::span<const ProbeEstimate> estimates, cons
     }
     const double needed = std::pow(all_shares, 3) / square(tolerance * all_importance);
     const auto probes = double(estimates.size());
-    const double paths = mean_paths
-                             ? *mean_paths * probes
-                             : std::clamp(needed, std::min({fewest_in_all, 4 * needed, 512 * probes}), most_in_all);
+    const double paths =
+        mean_paths ? *mean_paths * probes : std::clamp(needed, std::min(fewest_in_all, 512 * probes), most_in_all);
     std::vector<uint32_t> shared(shares.size());
     for (size_t probe = 0; probe < shares.size(); ++probe)
         shared[probe] = uint32_t(std::min(paths * shares[probe] / all_shares, most_a_probe));
@@ -102,9 +97,8 @@ std::vector<uint32_t> share_paths(std::span<const ProbeEstimate> estimates, cons
 }
 
 Harmonics smoothed(std::span<const ProbeEstimate> estimates, const Neighbors& neighbors, uint32_t probe) {
-    Harmonics light = filtered(estimates, neighbors, probe, &ProbeEstimate::direct, {0.3, 8});
-    const Harmonics bounced = filtered(estimates, neighbors, probe, &ProbeEstimate::bounced, {0.1, 1});
-    std::ranges::transform(light, bounced, light.begin(), std::plus{});
+    Harmonics light = filtered_bounce(estimates, neighbors, probe);
+    std::ranges::transform(light, estimates[probe].direct.light, light.begin(), std::plus{});
 
     // A probe that happens to touch a lamp would spread that light over eight cells.
     constexpr float highest_peak = 2;
