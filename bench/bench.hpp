@@ -30,6 +30,8 @@ void bc6h(measure::Run& run, const Options& options);
 void copy(measure::Run& run, const Options& options);
 void upscale(measure::Run& run, const Options& options);
 void unwrap(measure::Run& run, const Options& options);
+void trace(measure::Run& run, const Options& options);
+void bake(measure::Run& run, const Options& options);
 void probe_grid(measure::Run& run, const Options& options);
 void render(measure::Run& run, const Options& options);
 

@@ -3,8 +3,9 @@
 
 int main(int argc, char** argv) {
     using namespace sconce;
-    constexpr std::array stages{harness::upscale_scenes, harness::upscale_sequences, harness::upscale_photographs,
-                                harness::unwrap_scenes,  harness::probe_grid,        harness::frames};
+    constexpr std::array stages{
+        harness::upscale_scenes, harness::upscale_sequences, harness::upscale_photographs, harness::unwrap_scenes,
+        harness::references,     harness::lightmaps,         harness::probe_grid,          harness::frames};
 
     harness::Options options;
     const auto declare = [&](cli::Arguments& arguments) {
