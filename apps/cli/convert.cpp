@@ -9,7 +9,10 @@ public:
     void declare(Arguments& arguments) override {
         arguments.path("IN", input_, "A .gltf or .glb file, or an image").required();
         arguments.path("-o,--output", output_, "Its extension picks the format").required();
-        arguments.number("--quality", quality_, 1, 100, "1 to 100, for JPEG (95), WebP and JPEG XL (lossless)");
+        const Option quality =
+            arguments.number("--quality", quality_, 1, 100, "1 to 100, for JPEG (95), WebP and JPEG XL (lossless)");
+        arguments.flag("--lightmap", as_lightmap_, "Compress as bake does; pixels of alpha 0 do not matter")
+            .excludes(quality);
         arguments.examples({
             "sconce convert room.gltf -o room.glb",
             "sconce convert photo.png -o photo.webp --quality 90",
@@ -29,7 +32,8 @@ public:
 private:
     std::vector<std::filesystem::path> convert_gltf(const CommonOptions& common, Report& report) const {
         check_gltf_output(output_);
-        if (quality_) throw UsageError{"--quality is for images: a scene's textures are copied as they are"};
+        if (quality_ || as_lightmap_)
+            throw UsageError{"--quality and --lightmap are for images: a scene's textures are copied as they are"};
         const Document document{input_, common.open};
         return report.timed([&] {
             // An inconsistent file is refused, not passed on.
@@ -44,6 +48,13 @@ private:
         const bool may_lose =
             format == ImageFormat::jpeg || format == ImageFormat::webp || format == ImageFormat::jpeg_xl;
         if (quality_ && !may_lose) throw UsageError{"--quality is for .jpg, .webp and .jxl"};
+        if (as_lightmap_) {
+            if (format != ImageFormat::jpeg && format != ImageFormat::jpeg_xl && format != ImageFormat::exr)
+                throw UsageError{"--lightmap is for .jpg, .jxl and .exr"};
+            const Image page = read_with_notice(input_).image;
+            report.timed([&] { write_image(output_, page, {.as_lightmap = true}); });
+            return {output_};
+        }
         ImageFile file = read_for(input_, format);
         report.timed([&] { write_converted(output_, std::move(file), quality_); });
         return {output_};
@@ -52,6 +63,7 @@ private:
     std::filesystem::path input_;
     std::filesystem::path output_;
     std::optional<int> quality_;
+    bool as_lightmap_ = false;
 };
 
 }  // namespace

@@ -2,10 +2,13 @@
 
 #include <algorithm>
 
+#include "image/light_levels.hpp"
 #include "report.hpp"
 
 namespace sconce::cli {
 namespace {
+
+constexpr float most_stops_in_a_picture = 9;
 
 bool clips(ImageFormat format) { return format == ImageFormat::png || format == ImageFormat::webp; }
 bool has_alpha(ImageFormat format) { return format != ImageFormat::jpeg && format != ImageFormat::radiance; }
@@ -51,6 +54,13 @@ ImageFile read_for(const std::filesystem::path& input, ImageFormat format) {
 
 void write_converted(const std::filesystem::path& output, ImageFile file, std::optional<int> quality) {
     const ImageFormat format = image_format_of(output).value();
+    if (format == ImageFormat::jpeg && file.high_dynamic_range && !file.ordinary && !quality && is_opaque(file.image) &&
+        measure_light({&file.image, 1}).contrast > most_stops_in_a_picture) {
+        notice(
+            "no one exposure shows this image, so without its gain map the JPEG has each part exposed on its own; "
+            "--quality 95 clips it instead");
+        return write_image(output, file.image, {.as_lightmap = true});
+    }
     if (format == ImageFormat::exr && !file.premultiplied) premultiply(file.image);
     write_image(output, file.image,
                 {.bits = file.bits,

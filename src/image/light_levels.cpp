@@ -9,9 +9,12 @@ namespace {
 
 constexpr float least_light = 0x1p-50f;
 constexpr float deepest_stops = 24;  // below the brightest hundredth
-constexpr double darkest_share = 0.04;
+// Black is a twentieth of any room that is a thousand times darker than the median, or that has this share of the
+// texels.
+constexpr double darkest_share = 0.12;
 constexpr float stops_below_darkest = 4;
-constexpr uint32_t picture_stops = 3;
+constexpr float stops_below_usual = 14;
+constexpr uint32_t picture_stops = 2;
 
 /// Counts levels by the exponent and the first three bits of their floats.
 class Histogram {
@@ -56,12 +59,13 @@ LightLevels measure_light(std::span<const Image> pages) {
         }
     }
     histogram.drop_below(least_light);
-    if (histogram.total() == 0) return {.black = least_light, .white = 1, .peak = least_light};
+    if (histogram.total() == 0) return {.black = least_light, .white = least_light, .peak = least_light};
     histogram.drop_below(histogram.above(0.99) * std::exp2(-deepest_stops));
-    return {.black = histogram.above(darkest_share) * std::exp2(-stops_below_darkest),
+    return {.black = std::min(histogram.above(darkest_share) * std::exp2(-stops_below_darkest),
+                              histogram.above(0.5) * std::exp2(-stops_below_usual)),
             .white = 1.125f * histogram.top_of_fullest(picture_stops * Histogram::bins_per_stop),
             .peak = histogram.above(1),
-            .contrast = std::log2(histogram.above(0.9) / histogram.above(0.1))};
+            .contrast = std::log2(histogram.above(0.95) / histogram.above(0.05))};
 }
 
 }  // namespace sconce

@@ -12,7 +12,7 @@ struct LightLevels {
     float black = 1;  ///< far below the darkest part that has light: finer differences do not matter
     float white = 1;  ///< the one to show as white, for a picture that holds as much of the light as it can
     float peak = 1;
-    /// From the darkest tenth to the brightest, in stops.
+    /// From the darkest twentieth to the brightest, in stops.
     float contrast = 0;
 };
 

@@ -11,9 +11,9 @@ namespace sconce::io {
 namespace {
 
 constexpr uint32_t half_mantissa_bits = 10;
-constexpr float least_normal_half = 0x1p-14f;
+constexpr float least_for_halves = 0x1p-17f;  // 128 times the smallest half float
 constexpr uint32_t jpeg_xl_mantissa_bits = 6;
-constexpr float most_direction_error = 0.025f;  // of a component, which runs from -1 to 1
+constexpr float most_direction_error = 0.02f;  // of a component, which runs from -1 to 1
 
 /// Opaque. A texel that does not matter repeats the one before it, which costs least.
 Image rounded(const Image& page, uint32_t mantissa_bits, float black) {
@@ -39,7 +39,7 @@ Bytes encode_lightmap(const Image& page, ImageFormat format, std::optional<float
     if (format == ImageFormat::jpeg_xl)
         return encode_jpeg_xl_floats(rounded(page, jpeg_xl_mantissa_bits, black / 64), jpeg_xl_mantissa_bits);
     if (format != ImageFormat::exr) throw Error{"a lightmap is JPEG, JPEG XL or EXR, and not " + to_string(format)};
-    return encode_exr(rounded(page, half_mantissa_bits, 0), {.bits = black < least_normal_half ? 32u : 16u});
+    return encode_exr(rounded(page, half_mantissa_bits, 0), {.bits = black < least_for_halves ? 32u : 16u});
 }
 
 Bytes encode_directions(const ByteImage& directions, const Image& page, ImageFormat format) {

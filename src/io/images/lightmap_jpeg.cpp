@@ -17,12 +17,12 @@
 namespace sconce::io {
 namespace {
 
-constexpr float most_error = 0.015f;
+constexpr float most_error = 0.018f;
 
 // In stops below the ordinary picture's white.
 constexpr float headroom = 0.1f;       // for ringing
 constexpr float deepest_shade = 2;     // a block that is darker all over is exposed more
-constexpr float widest_flat = 4;       // a block with more contrast needs a gain for each texel
+constexpr float widest_flat = 3.3f;    // a block with more contrast needs a gain for each texel
 constexpr float edge_level = 1;        // where such a block's texels aim
 constexpr float edge_step = 0.6f;      // and the precision of its gains
 constexpr float weak_channel = 0.05f;  // of a texel's brightest: below it, error counts as absolute

@@ -15,11 +15,11 @@ namespace sconce::io {
 namespace {
 
 constexpr size_t sampled_blocks = 1024;
-constexpr float least_group_share = 0.04f;
-constexpr float step_per_tolerance = 2.5f;
-constexpr float step_rise = 0.03f;   // for each frequency across or down
-constexpr float mean_step = 3;       // fine, since errors in blocks' means show; odd, so that few round up from a half
-constexpr float most_tolerance = 4;  // times the error: a smooth picture would pass with any, and show its blocks
+constexpr float least_group_share = 0.05f;
+constexpr float step_per_tolerance = 2;
+constexpr float step_rise = 0.03f;  // for each frequency across or down
+constexpr float mean_step = 3;      // fine, since errors in blocks' means show; odd, so that few round up from a half
+constexpr float most_tolerance = 1.7f;  // times the error: a smooth picture would pass with any, and show its blocks
 
 // JFIF's colour space.
 const glm::mat3 to_rgb{1, 1, 1, 0, -0.344136f, 1.772f, 1.402f, -0.714136f, 0};
@@ -119,7 +119,7 @@ Coder choose_coder(const std::vector<WantedBlock>& sample, float most_error) {
     }
     const float usual_cost = cost > 0 ? cost / importance : 1;
     float fine = most_error / 4, coarse = most_error * most_tolerance;
-    for (int halving = 0; halving < 5; ++halving) {
+    for (int halving = 0; halving < 4; ++halving) {
         const float middle = std::sqrt(fine * coarse);
         (worst_error({middle, usual_cost}, sample) <= most_error ? fine : coarse) = middle;
     }
