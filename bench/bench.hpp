@@ -26,6 +26,7 @@ cli::FrameTimes time_frames(Context& context, const Options& options, const Work
 void report(measure::Run& run, const std::string& name, const cli::FrameTimes& times, std::optional<double> target = {},
             const std::string& note = {});
 
+void bake_command(measure::Run& run, const Options& options);
 void bc6h(measure::Run& run, const Options& options);
 void copy(measure::Run& run, const Options& options);
 void upscale(measure::Run& run, const Options& options);

@@ -21,6 +21,7 @@ struct Options {
 void frames(measure::Run& run, const Options& options);
 void lightmaps(measure::Run& run, const Options& options);
 void references(measure::Run& run, const Options& options);
+void pages(measure::Run& run, const Options& options);
 void probe_grid(measure::Run& run, const Options& options);
 void unwrap_scenes(measure::Run& run, const Options& options);
 void upscale_scenes(measure::Run& run, const Options& options);

@@ -5,7 +5,8 @@ int main(int argc, char** argv) {
     using namespace sconce;
     constexpr std::array stages{
         harness::upscale_scenes, harness::upscale_sequences, harness::upscale_photographs, harness::unwrap_scenes,
-        harness::references,     harness::lightmaps,         harness::probe_grid,          harness::frames};
+        harness::references,     harness::lightmaps,         harness::probe_grid,          harness::frames,
+        harness::pages};
 
     harness::Options options;
     const auto declare = [&](cli::Arguments& arguments) {

@@ -43,7 +43,7 @@ void run_or_throw(const Suite& suite, int argc, char** argv) {
     if (!json) fmt::println("{}, commit {}", device.adapter().name, sconce_commit);
     if (device.adapter().is_software && filter.empty())
         cli::notice("this adapter is software: a whole run is slow, and a FILTER picks a part");
-    Run run{device.context(), filter, !json};
+    Run run{device, filter, !json};
     suite.measure(run);
     if (!run.wanted_any()) throw cli::UsageError{"no measurement has \"" + filter + "\" in its name"};
     if (json) print_json(run, device.adapter());

@@ -17,10 +17,11 @@ struct Result {
 
 class Run {
 public:
-    Run(Context& context, std::string filter, bool prints_table)
-        : context_{context}, filter_{std::move(filter)}, prints_table_{prints_table} {}
+    Run(const Device& device, std::string filter, bool prints_table)
+        : device_{device}, filter_{std::move(filter)}, prints_table_{prints_table} {}
 
-    [[nodiscard]] Context& context() const { return context_; }
+    [[nodiscard]] Context& context() const { return device_.context(); }
+    [[nodiscard]] const std::string& adapter() const { return device_.adapter().name; }
     /// Whether the filter selects the measurement of that name.
     bool wants(const std::string& name);
     void add(const Result& result);
@@ -29,7 +30,7 @@ public:
     [[nodiscard]] const std::vector<Result>& results() const { return results_; }
 
 private:
-    Context& context_;
+    const Device& device_;
     std::string filter_;
     bool prints_table_;
     bool wanted_any_ = false;
