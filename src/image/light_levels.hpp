@@ -24,7 +24,7 @@ inline glm::vec3 storable(glm::vec3 color) {
     return color;
 }
 inline float brightest(glm::vec3 color) { return std::max({color.r, color.g, color.b}); }
-/// From 0 to 1.
-inline float importance_of(glm::vec4 texel) { return texel.a > 0x1p-8f ? std::min(texel.a, 1.0f) : 0; }
+/// 1 for an ordinary texel, and from 0 to 8.
+inline float importance_of(glm::vec4 texel) { return texel.a > 0x1p-8f ? std::min(texel.a, 8.0f) : 0; }
 
 }  // namespace sconce

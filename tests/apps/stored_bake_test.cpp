@@ -217,6 +217,21 @@ TEST_F(StoredBake, BakingAgainLeavesNothingOfTheEarlierBake) {
     }
 }
 
+TEST_F(StoredBake, ASkyKeepsItsSunAndLosesNothingInLaterBakes) {
+    Image sky{{64, 32}};
+    for (size_t i = 0; i < sky.pixels.size(); ++i)
+        sky.pixels[i] = {glm::vec3{0.4f, 0.6f, 1} * float(2 + std::sin(i * i)), 0};
+    sky.at(21, 10) = {90000, 80000, 60000, 0};
+    Sample sample;
+    Document document{sample.write()};
+    paint(document, {.atlas = 16}, ImageFormat::jpeg, {.environment_image = sky});
+    const BakedLighting stored = document.scene().baked.value();
+    EXPECT_NEAR(luminance(stored.environment_image.value().at(21, 10)) / luminance(sky.at(21, 10)), 1, 0.02);
+
+    paint(document, {.atlas = 16}, ImageFormat::jpeg, stored);
+    EXPECT_TRUE(document.scene().baked.value().environment_image == stored.environment_image);
+}
+
 TEST_F(StoredBake, EveryKindOfFileStaysValid) {
     SKIP_WITHOUT_DATA();
     std::vector<fs::path> files;

@@ -2,21 +2,36 @@
 
 #include <nlohmann/json.hpp>
 
+#include "image/light_levels.hpp"
 #include "io/gltf/edit.hpp"
 #include "io/gltf/probe_grids.hpp"
 #include "io/gltf/reflection_probes.hpp"
+#include "io/images/codecs.hpp"
 
 namespace sconce::gltf {
 namespace {
 
 constexpr size_t most_padding = 64;
 
-Json write_lighting(Asset& asset, const BakedLighting& lighting, const StoreOptions& options) {
+/// The file that the asset has for this very sky, or else a new one. Compressing it again would lose more each time.
+Bytes file_for_sky(const Asset& asset, Image sky, ImageFormat format) {
+    if (const Field stored = asset.root().extension(bake_extension)["environmentTexture"]) {
+        const ByteSpan file = hdr_file_of(asset, stored);
+        if (io::detect_image_format(file) == format && read_hdr_image(asset, stored) == sky)
+            return {file.begin(), file.end()};
+    }
+    // A few pixels may hold most of the light, so they matter more.
+    double mean = 0;
+    for (const glm::vec4& pixel : sky.pixels)
+        mean += brightest(storable(pixel)) / static_cast<double>(sky.pixels.size());
+    for (glm::vec4& pixel : sky.pixels) pixel.a = std::fmax(std::sqrt(brightest(storable(pixel)) / mean), 1);
+    return io::encode_image(sky, format, {.as_lightmap = true});
+}
+
+Json write_lighting(Asset& asset, const BakedLighting& lighting, Bytes sky) {
     Json json{{"lightScale", lighting.light_scale}, {"lightmapPadding", lighting.lightmap_padding}};
     if (lighting.environment_image) {
-        Image sky = *lighting.environment_image;
-        for (glm::vec4& pixel : sky.pixels) pixel.a = 1;
-        json["environmentTexture"] = add_hdr_image(asset, sky, options, "environment");
+        json["environmentTexture"] = add_texture(asset, std::move(sky), true, "environment");
     } else if (lighting.environment_color) {
         json["environmentColor"] = *lighting.environment_color;
     }
@@ -87,6 +102,9 @@ void store_bake(Asset& asset, const Scene& scene, std::span<const MeshChange> ch
     if (std::ranges::count(hdr_texture_extensions, options.format, &HdrTextureExtension::format) == 0)
         throw Error{"baked light is stored as JPEG, JPEG XL or EXR, and not as " + to_string(options.format)};
 
+    const std::optional<Image>& sky = scene.baked->environment_image;
+    Bytes sky_file = sky ? file_for_sky(asset, *sky, options.format) : Bytes{};
+
     // In the reverse of the order below, so that each takes the last items of the file's lists.
     for (const char* name : {reflection_probes_extension, probe_grids_extension, bake_extension})
         remove_with_contents(asset, name);
@@ -94,7 +112,7 @@ void store_bake(Asset& asset, const Scene& scene, std::span<const MeshChange> ch
 
     change_meshes(asset, changes);
     store_lightmaps(asset, scene, store_nodes(asset, scene), options);
-    add_root_extension(asset, bake_extension, bake_version, write_lighting(asset, *scene.baked, options));
+    add_root_extension(asset, bake_extension, bake_version, write_lighting(asset, *scene.baked, std::move(sky_file)));
     store_probe_grids(asset, scene, options);
     store_reflection_probes(asset, scene, options);
 }

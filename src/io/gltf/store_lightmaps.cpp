@@ -47,13 +47,18 @@ private:
     }
 
     void encode(Asset& asset, ImageFormat format) {
+        const std::vector<std::pair<Key, Page>> jobs{pages_.begin(), pages_.end()};
+        std::vector<Bytes> files(jobs.size());
+        parallel_for(jobs.size(), [&](size_t i) {
+            const auto [is_direction, image] = jobs[i].first;
+            const Image& light = scene_.lightmap_images[jobs[i].second.light];
+            files[i] = is_direction ? io::encode_directions(scene_.images.at(image), light, format)
+                                    : io::encode_lightmap(light, format, unit_);
+        });
+        auto file = files.begin();
         for (auto& [key, page] : pages_) {
-            const auto [is_direction, image] = key;
-            const Image& light = scene_.lightmap_images[page.light];
-            Bytes file = is_direction ? io::encode_directions(scene_.images.at(image), light, format)
-                                      : io::encode_lightmap(light, format, unit_);
-            const std::string name = fmt::format("lightmap {}{}", page.light, is_direction ? " directions" : "");
-            page.texture = add_texture(asset, std::move(file), !is_direction, name);
+            const std::string name = fmt::format("lightmap {}{}", page.light, key.first ? " directions" : "");
+            page.texture = add_texture(asset, std::move(*file++), !key.first, name);
         }
     }
 

@@ -46,11 +46,15 @@ Json add_hdr_image(Asset& asset, const Image& image, const StoreOptions& options
     return add_texture(asset, std::move(file), true, name);
 }
 
-Image read_hdr_image(const Asset& asset, const Field& reference, std::optional<Size> expected) {
+ByteSpan hdr_file_of(const Asset& asset, const Field& reference) {
     const Field texture = reference["index"].lookup(asset.root()["textures"]);
     const Field source = hdr_source_of(texture);
     if (!source) texture.fail("has no HDR image");
-    const ByteSpan file = asset.image(source.index(asset.images.size()));
+    return asset.image(source.index(asset.images.size()));
+}
+
+Image read_hdr_image(const Asset& asset, const Field& reference, std::optional<Size> expected) {
+    const ByteSpan file = hdr_file_of(asset, reference);
     return reference.blaming([&] {
         if (const Size size = io::measure_image(file); size != expected.value_or(size)) {
             throw Error{fmt::format("its image is {}, but must be {}", to_string(size), to_string(*expected))};

@@ -18,6 +18,7 @@ Field versioned_extension(const Field& owner, const char* name, size_t latest);
 Json add_hdr_image(Asset& asset, const Image& image, const StoreOptions& options, const std::string& name);
 /// The pixels are finite and not negative. Throws, before decoding, unless the image has the `expected` size.
 Image read_hdr_image(const Asset& asset, const Field& reference, std::optional<Size> expected = {});
+ByteSpan hdr_file_of(const Asset& asset, const Field& reference);
 
 /// Exact bytes, as a zlib stream in a buffer view.
 Json add_data(Asset& asset, ByteSpan bytes);

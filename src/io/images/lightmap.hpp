@@ -1,6 +1,6 @@
 // Small files for baked light, whose relative error is the same at every brightness.
 //
-// Alpha says how much a texel matters, from 1 down to 0 for one that is never read. It is not stored.
+// Alpha says how much a texel matters: 1 as a rule, and 0 if it is never read. It is not stored.
 #pragma once
 
 #include "image/light_levels.hpp"

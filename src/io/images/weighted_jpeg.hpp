@@ -43,9 +43,9 @@ private:
 struct WantedBlock {
     static constexpr uint32_t most_groups = 32;
 
-    std::array<Block, 3> codes{};              ///< red, green and blue, 0 to 255
-    std::array<Block, 3> costs{};              ///< the error that being off by one code makes
-    Block importance{};                        ///< 0 to 1. Only pixels of 1 count towards the measured error
+    std::array<Block, 3> codes{};  ///< red, green and blue, 0 to 255
+    std::array<Block, 3> costs{};  ///< the error that being off by one code makes
+    Block importance{};            ///< multiplies the costs. Pixels below 1 do not count towards the measured error
     std::array<uint8_t, block_area> groups{};  ///< error is measured for each group of pixels alone
 };
 
