@@ -30,7 +30,7 @@ ProbeGrid grid_of_4096(const Scene& scene) {
 
 /// Of irradiance along the six axes, at every so many probes, against 65,536 other paths from each.
 double error_of(Context& context, const trace::TracedScene& traced, const baking::GridBake& bake) {
-    constexpr uint32_t checked = 64;
+    constexpr uint32_t checked = 128;
     const ProbeGrid grid = bake.grid();
     const auto probe_at = [&](size_t i) { return (2 * i + 1) * bake.positions().size() / (2 * size_t{checked}); };
     std::vector<glm::dvec3> positions(checked);
@@ -99,26 +99,26 @@ void time_sampling(measure::Run& run, const Options& options, const std::string&
     const glm::mat4 from_pixels =
         glm::dmat4{glm::dmat3{viewpoint.world}} * glm::inverse(viewpoint.projection(size)) * to_clip;
     const gpu::Texture lit = gpu::create_texture(context, {"lit", size, WGPUTextureFormat_RGBA16Float});
-    gpu::Kernel kernel{context, "probe grid", shaders::probe_grid};
-    const auto time = [&](bool visibility) {
-        const auto record = [&](WGPUCommandEncoder encoder, size_t /*index*/) {
-            kernel.dispatch(encoder, {.variant = {{"VISIBILITY", visibility}},
-                                      .params = from_pixels,
-                                      .bindings = {{"grids", textures.grids()},
-                                                   {"cells", textures.cells()},
-                                                   {"light", visibility ? textures.light() : plain.get()},
-                                                   {"depth", renderer.targets().depth},
-                                                   {"normals", renderer.targets().normal},
-                                                   {"lit", lit}},
-                                      .groups = gpu::groups_covering(size, {16, 8})});
-        };
-        return time_frames(context, options, {record});
+    gpu::Kernel without{context, "trilinear", shaders::probe_grid}, with{context, "visibility", shaders::probe_grid};
+    // They take turns, so that both see the same clocks.
+    const auto record = [&](WGPUCommandEncoder encoder, size_t /*index*/) {
+        for (const bool visibility : {false, true}) {
+            (visibility ? with : without)
+                .dispatch(encoder, {.variant = {{"VISIBILITY", visibility}},
+                                    .params = from_pixels,
+                                    .bindings = {{"grids", textures.grids()},
+                                                 {"cells", textures.cells()},
+                                                 {"light", visibility ? textures.light() : plain.get()},
+                                                 {"depth", renderer.targets().depth},
+                                                 {"normals", renderer.targets().normal},
+                                                 {"lit", lit}},
+                                    .groups = gpu::groups_covering(size, {16, 8})});
+        }
     };
-    const cli::FrameTimes without = time(false), with = time(true);
-    if (with.empty()) return;
-    run.add({name, with.total() / without.total(), "x", 1.5});
-    report(run, name + "/visibility", with);
-    report(run, name + "/trilinear", without);
+    const auto passes = time_frames(context, options, {record}).passes();
+    if (passes.empty()) return;
+    run.add({name, passes[1].second / passes[0].second, "x", 1.5});
+    for (const auto& [label, ms] : passes) run.add({name + "/" + label, ms, "ms"});
 }
 
 }  // namespace

@@ -16,6 +16,8 @@ namespace sconce::harness {
 namespace {
 
 constexpr int steps_a_radius = 20, steps_a_walk = 3000, stops_a_walk = 6;
+/// In radii. Any nearer, the sphere darkens the surface that lights it, which no baked light can know.
+constexpr double clearance = 2;
 constexpr Size view_size{16, 16};
 
 using Walk = std::vector<glm::dvec3>;
@@ -59,8 +61,9 @@ Walk walk_from(const Viewpoint& start, const Obstacles& obstacles, const Bounds&
     glm::dvec3 position{start.world[3]}, direction{-start.world[2]};
     for (int tries = 0; walk.size() < steps_a_walk && tries < 4 * steps_a_walk; ++tries) {
         const glm::dvec3 next = position + direction * (radius / steps_a_radius);
-        if (obstacles.touch(next, 1.1 * radius) || glm::clamp(next, limits.min, limits.max) != next) {
-            direction = any_direction(random);
+        if (obstacles.touch(next, clearance * radius) || glm::clamp(next, limits.min, limits.max) != next) {
+            if (walk.empty()) position = next;  // a camera may stand nearer to a wall
+            if (!walk.empty()) direction = any_direction(random);
         } else {
             walk.push_back(position = next);
         }
@@ -137,7 +140,8 @@ std::vector<double> errors_at(Context& context, Scene scene, Walk stops, double 
 }
 
 void score(measure::Run& run, const Options& options, const std::string& name, const Scene& source) {
-    const Scene scene = bake(run.context(), source, {.reflection_probes = false}).scene;
+    const Scene scene =
+        source.probe_grids.empty() ? bake(run.context(), source, {.reflection_probes = false}).scene : source;
     const Pose pose = pose_at(scene, 0);
     const Obstacles obstacles{scene, pose};
     const ProbeGrid& grid = scene.probe_grids.at(0);

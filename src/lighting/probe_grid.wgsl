@@ -5,7 +5,7 @@
 #include "shading/harmonics.wgsl"
 
 // As in probe_grid_textures.cpp.
-const PROBE_GRID_ROW_BITS = 10u;
+const PROBE_GRID_ROW = 1020u;
 const PROBE_GRID_SLABS = 7.0;
 
 struct ProbeGrid {
@@ -19,7 +19,7 @@ struct ProbeGrid {
 }
 
 fn probe_grid_texel(index: u32) -> vec2u {
-    return vec2u(index & ((1u << PROBE_GRID_ROW_BITS) - 1u), index >> PROBE_GRID_ROW_BITS);
+    return vec2u(index % PROBE_GRID_ROW, index / PROBE_GRID_ROW);
 }
 
 // Irradiance from the seven slabs that follow `uvw` along z. Red, green and blue take two each, after the constants.

@@ -6,7 +6,8 @@
 namespace sconce::lighting {
 namespace {
 
-constexpr uint32_t row_length = 1024;  // of cells, and of bricks
+/// Of cells, and of bricks. With a power of two, all of a brick's rows would compete for one set of a cache.
+constexpr uint32_t row_length = 1020;
 constexpr uint32_t slabs = 7;
 
 /// ProbeGrid in probe_grid.wgsl.

@@ -72,8 +72,8 @@ Neighbors find_neighbors(const ProbeGrid& grid, size_t probes) {
 
 std::vector<uint32_t> share_paths(std::span<const ProbeEstimate> estimates, const Neighbors& neighbors,
                                   std::span<const float> importances, std::optional<uint32_t> mean_paths) {
-    constexpr double tolerance = 0.1;  // of a probe's standard error before filtering, as if paths were not stratified
-    constexpr double fewest_in_all = 1.8e6, most_in_all = 16e6, most_a_probe = 1 << 22;
+    constexpr double tolerance = 0.12;  // the mean standard error, before stratification and filtering lower it
+    constexpr double fewest_in_all = 1.5e6, most_in_all = 16e6, most_a_probe = 1 << 22;
     const auto relative_variance = [&](uint32_t i) {
         return (square(estimates[i].direct.spread) + square(estimates[i].bounced.spread)) /
                std::max(square(brightness(estimates[i])), 1e-60);
