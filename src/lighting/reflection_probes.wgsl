@@ -2,6 +2,7 @@
 // so the including shader declares ReflectionProbeSet::index() as `var<storage> reflection_index: ReflectionIndex`.
 #include "lighting/cascade.wgsl"
 #include "lighting/reflections/layout.wgsl"
+#include "lighting/reflections/lobe.wgsl"
 
 // A part of space in which one probe is used. Volume in reflections/index.cpp.
 struct ProbeVolume {
@@ -34,8 +35,9 @@ struct Reflector {
     position: vec3f,       // from the set's origin
     smooth_normal: vec3f,  // without the normal map
     normal: vec3f,
-    direction: vec3f,  // of the lobe
+    view: vec3f,  // towards the eye
     roughness: f32,    // perceptual
+    f0: f32,  // reflectance head on, which only shapes the lobe
     irradiance: vec4f,  // baked diffuse light at `normal`, and its coverage; zero turns normalisation off
 }
 
@@ -68,37 +70,45 @@ fn probe_influence(volume: ProbeVolume, position: vec3f, normal: vec3f) -> Probe
     return ProbeInfluence(coverage.x * coverage.y * coverage.z, share * share);
 }
 
-// A probe sees its room's open, bright middle. Scaling it by the diffuse light here over the diffuse light there darkens
-// it in corners: Lazarov, "Getting More Physical in Call of Duty: Black Ops II". A rough lobe is much like the diffuse
-// one and takes the whole ratio. A mirror shows the same wall wherever it hangs, so it only dims where it is far darker.
+// A probe sees its room's open middle. Scaling it by the diffuse light here over the diffuse light there darkens it in
+// corners: Lazarov, "Getting More Physical in Call of Duty: Black Ops II". A rough lobe is much like the diffuse one,
+// and takes the whole ratio. A glossy one is never brightened, as box projection has found its windows already; and a
+// mirror shows the same wall wherever it hangs, so it dims only where it is far darker.
 fn normalise_reflection(radiance: vec3f, there: vec3f, here: vec3f, roughness: f32) -> vec3f {
-    let floor = 1e-3 * luma(here) + 1e-20;
-    let ratio = (luma(here) + floor) / (luma(there) + floor);
-    let sharp = radiance * min(3.0 * ratio, 1.0);
-    let blurred = (radiance + 1e-3 * here) * (here + floor) / (there + 1e-3 * here + floor);
-    return mix(sharp, blurred, roughness * sqrt(roughness));
+    let least = 1e-3 * luma(here) + 1e-20;
+    let ratio = (luma(here) + least) / (luma(there) + least);
+    let sharp = radiance * min(mix(3.0, 1.0, saturate(roughness / 0.4)) * ratio, 1.0);
+    let blurred = (radiance + 1e-3 * here) * (here + least) / (there + 1e-3 * here + least);
+    return mix(sharp, blurred, smoothstep(0.5, 0.9, roughness));
 }
 
-// Box projection: Lagarde and Zanuttini, "Local Image-based Lighting with Parallax-corrected Cubemaps".
-fn probe_radiance(layers: texture_2d_array<f32>, trilinear: sampler, volume: ProbeVolume, position: vec3f,
-                  reflector: Reflector) -> vec3f {
-    let direction = vec4f(reflector.direction, 0.0) * volume.to_probe;
+// Where to read a lobe that leaves `position`: its direction from the probe, and its alpha as the probe sees it.
+// Lagarde and Zanuttini, "Local Image-based Lighting with Parallax-corrected Cubemaps".
+fn project_on_walls(volume: ProbeVolume, position: vec3f, direction: vec3f, alpha: f32) -> vec4f {
     let gaps = select(position - volume.walls_low, volume.walls_high - position, direction > vec3f(0.0));
     let exits = gaps / max(abs(direction), vec3f(1e-6));
     // From outside the room a ray may miss its walls altogether.
     let distance = max(min(exits.x, min(exits.y, exits.z)), 4.0 * distance_to_room(volume, position));
     let wall = position + distance * direction;
     let wall_distance = max(length(wall), 1e-20);
-
     // A lobe's footprint on a near wall looks small from the probe. Wide lobes see no one wall, and are not projected.
-    let alpha = reflector.roughness * reflector.roughness;
     let projected = volume.parallax * (1.0 - alpha);
-    let seen_alpha = alpha * mix(1.0, min(distance / wall_distance, 2.0), projected * projected);
-    let uv = layer_uv(direction_or(mix(direction, wall / wall_distance, projected), direction));
-    let radiance = textureSampleLevel(layers, trilinear, uv, volume.layer, probe_mip(seen_alpha)).rgb * volume.scale;
+    return vec4f(direction_or(mix(direction, wall / wall_distance, projected), direction),
+                 alpha * mix(1.0, min(distance / wall_distance, 1.0), projected * projected));
+}
 
-    let normal_uv = layer_uv(vec4f(reflector.normal, 0.0) * volume.to_probe);
-    let there = textureSampleLevel(layers, trilinear, normal_uv, volume.layer, PROBE_LAST_MIP).rgb * volume.scale;
+fn probe_radiance(layers: texture_2d_array<f32>, trilinear: sampler, volume: ProbeVolume, position: vec3f,
+                  reflector: Reflector, lobe: SplitLobe) -> vec3f {
+    let normal = vec4f(reflector.normal, 0.0) * volume.to_probe;
+    let tangent = vec4f(lobe.tangent, 0.0) * volume.to_probe;
+    var radiance = vec3f(0.0);
+    for (var i = 0; i < LOBE_PARTS; i++) {
+        let part = project_on_walls(volume, position, lobe.along[i] * tangent + lobe.up[i] * normal, lobe.alpha);
+        let texel = textureSampleLevel(layers, trilinear, layer_uv(part.xyz), volume.layer, probe_mip(part.w));
+        radiance += texel.rgb * (lobe.weights[i] * volume.scale);
+    }
+
+    let there = textureSampleLevel(layers, trilinear, layer_uv(normal), volume.layer, PROBE_LAST_MIP).rgb * volume.scale;
     let here = reflector.irradiance.rgb / (PI * max(reflector.irradiance.a, 1e-6));
     return mix(radiance, normalise_reflection(radiance, there, here, reflector.roughness), reflector.irradiance.a);
 }
@@ -117,7 +127,9 @@ fn mixed_probes(mixture: ProbeMixture) -> vec4f {
 // `layers` is ReflectionProbeSet::layers().
 fn reflection_probes(layers: texture_2d_array<f32>, trilinear: sampler, reflector: Reflector) -> vec4f {
     let place = (reflector.position - reflection_index.corner) * reflection_index.slabs_per_metre;
-    let slabs = vec3u(clamp(place, vec3f(0.0), vec3f(PROBE_SLABS - 1u))) + vec3u(0u, 1u, 2u) * PROBE_SLABS;
+    let slabs = vec3u(clamp(place, vec3f(0.0), vec3f(f32(PROBE_SLABS - 1u)))) + vec3u(0u, 1u, 2u) * PROBE_SLABS;
+    let alpha = max(reflector.roughness * reflector.roughness, MIN_ALPHA);
+    let lobe = split_lobe(reflector.normal, reflector.view, alpha, reflector.f0);
     var answer = vec4f(0.0);
     var mixture = ProbeMixture();
     for (var word = 0u; word < reflection_index.words; word++) {
@@ -135,7 +147,7 @@ fn reflection_probes(layers: texture_2d_array<f32>, trilinear: sampler, reflecto
             let position = vec4f(reflector.position, 1.0) * volume.to_probe;
             let influence = probe_influence(volume, position, vec4f(reflector.smooth_normal, 0.0) * volume.to_probe);
             if influence.coverage > 0.0 {
-                mixture.sum += vec4f(probe_radiance(layers, trilinear, volume, position, reflector), 1.0) * influence.share;
+                mixture.sum += vec4f(probe_radiance(layers, trilinear, volume, position, reflector, lobe), 1.0) * influence.share;
                 mixture.coverage = max(mixture.coverage, influence.coverage);
             }
         }

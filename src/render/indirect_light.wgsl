@@ -57,8 +57,9 @@ fn ask_specular_sources(blend: ptr<function, Blend>, point: LitPoint) {}
 fn lit_point(in: Varyings, point: SurfacePoint, reflection: vec3f) -> LitPoint {
     let position = frame.eye + in.from_eye;
     let screen_uv = (in.clip.xy / in.clip.w + frame.jitter) * vec2f(0.5, -0.5) + 0.5;
+    let f0 = luma(mix(point.surface.dielectric_f0, point.surface.base_color, point.surface.metallic));
     return LitPoint(position, frame.origin + position, point.face_normal, point.vertex_normal, point.shading_normal,
-                    point.view, reflection, point.surface.roughness, screen_uv, in.lightmap, point.is_back,
+                    point.view, reflection, point.surface.roughness, f0, screen_uv, in.lightmap, point.is_back,
                     vec3f(0.0), 0.0);
 }
 

@@ -10,6 +10,7 @@ struct LitPoint {
     view: vec3f,        // towards the eye
     reflection: vec3f,  // where the specular lobe points
     roughness: f32,     // perceptual
+    f0: f32,  // the luma of the specular reflectance head on
     screen_uv: vec2f,   // in the frame's viewport, y down
     lightmap: vec3f,    // uv and intensity
     is_back: bool,

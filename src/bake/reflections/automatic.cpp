@@ -39,9 +39,11 @@ struct Service {
     float distance = INFINITY;  ///< if they are in its box. Of several probes, the nearest is used
 };
 
-/// A probe should stand clear of furniture, have the right walls, and be near enough to see them from the same angle.
+/// A probe should stand clear of walls and furniture, have the right box, and be near enough to see the same things.
 std::vector<Service> service_from(const Room& site, const std::vector<Room>& rooms) {
-    const float clearness = site.likeness(site) * std::sqrt(std::min(site.clearance() / 0.7f, 1.0f));
+    const float height = site.box.min.y / (site.box.min.y - site.box.max.y);
+    const float clearness = site.likeness(site) * (1 - 0.8f * std::abs(height - best_eye_height)) *
+                            std::sqrt(std::min(site.clearance() / 0.7f, 1.0f));
     std::vector<Service> service(rooms.size());
     std::ranges::transform(rooms, service.begin(), [&](const Room& room) {
         const float likeness = site.likeness(room), distance = glm::distance(site.eye, room.eye);

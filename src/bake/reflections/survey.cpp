@@ -150,8 +150,9 @@ void RoomSurvey::find_eyes() {
             pairs.insert(pairs.end(), {{eyes_[i], reach_, axis}, {eyes_[i], reach_, -axis}});
         cast(pairs);
         for (size_t i = 0; i < pairs.size(); i += 2) {
-            if (pairs[i].hits() && pairs[i + 1].hits())
-                eyes_[i] += 0.4f * (pairs[i].distance - pairs[i + 1].distance) * axis;
+            if (!pairs[i].hits() || !pairs[i + 1].hits()) continue;
+            const glm::vec3 middle = glm::mix(pairs[i + 1].end(), pairs[i].end(), axis.y > 0 ? best_eye_height : 0.5f);
+            eyes_[i] = glm::mix(eyes_[i], middle, 0.8f);
         }
     }
 }

@@ -6,6 +6,9 @@
 
 namespace sconce::baking {
 
+/// Of a room's height. From there a probe sees windows and furniture more as the floor does than from higher up.
+inline constexpr float best_eye_height = 0.4f;
+
 /// A ray and the first surface along it. Sightline in cast.wgsl.
 struct Sightline {
     glm::vec3 origin;

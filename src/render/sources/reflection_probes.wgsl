@@ -13,7 +13,7 @@
 fn reflection_probes_specular(point: LitPoint) -> vec4f {
     let baked = vec4f(point.irradiance, 1.0) * point.baked_coverage;
     return reflection_probes(reflection_layers, linear_clamp,
-                             Reflector(point.position, point.vertex_normal, point.normal, point.reflection,
-                                       point.roughness, baked));
+                             Reflector(point.position, point.vertex_normal, point.normal, point.view,
+                                       point.roughness, point.f0, baked));
 }
 #endif
