@@ -129,7 +129,7 @@ TEST(LightmapFiles, TheOrdinaryPictureIsTheLightWhereItFits) {
     Image page{{64, 8}};
     for (uint32_t i = 0; i < page.pixels.size(); ++i) page.pixels[i] = {glm::vec3(4000 + 60 * (i % 64)), 1};
     const float white = measure_light({&page, 1}).white;
-    const ImageFile file = io::decode_image(io::encode_lightmap(page, ImageFormat::jpeg, white), Encoding::linear);
+    const ImageFile file = io::decode_image(io::encode_lightmap(page, ImageFormat::jpeg, {white}), Encoding::linear);
     for (Image relative : {file.image, to_image(file.ordinary.value(), Encoding::srgb)}) {
         for (glm::vec4& texel : relative.pixels) texel *= white;
         EXPECT_LT(relative_error(relative, page, 1), 0.02);

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
 #include <cmath>
 
 namespace sconce::gltf {
@@ -111,8 +112,11 @@ void store_reflection_probes(Asset& asset, const Scene& scene, const StoreOption
                     fmt::format("reflection probe {} has a picture of {}, but it must be square, up to {} a side",
                                 probes.size(), to_string(size), largest_picture)};
             }
+            // The more probes there are, the less of the picture each one fills.
+            const float most_error =
+                std::clamp(0.005f * static_cast<float>(scene.reflection_probes.size()), 0.03f, 0.12f);
             entry["picture"] =
-                add_hdr_image(asset, probe.picture, options, fmt::format("reflections_{}", probes.size()));
+                add_hdr_image(asset, probe.picture, options, fmt::format("reflections_{}", probes.size()), most_error);
             entry["picture"]["size"] = size.width;
         }
         probes.push_back(std::move(entry));

@@ -53,7 +53,7 @@ private:
             const auto [is_direction, image] = jobs[i].first;
             const Image& light = scene_.lightmap_images[jobs[i].second.light];
             files[i] = is_direction ? io::encode_directions(scene_.images.at(image), light, format)
-                                    : io::encode_lightmap(light, format, unit_);
+                                    : io::encode_lightmap(light, format, {.white = unit_});
         });
         auto file = files.begin();
         for (auto& [key, page] : pages_) {

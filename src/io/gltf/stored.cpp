@@ -9,6 +9,7 @@
 
 #include "io/gltf/edit.hpp"
 #include "io/images/codecs.hpp"
+#include "io/images/lightmap.hpp"
 
 namespace sconce::gltf {
 namespace {
@@ -41,8 +42,9 @@ Field versioned_extension(const Field& owner, const char* name, size_t latest) {
     return extension;
 }
 
-Json add_hdr_image(Asset& asset, const Image& image, const StoreOptions& options, const std::string& name) {
-    Bytes file = io::encode_image(image, options.format, {.high_dynamic_range = true, .as_lightmap = true});
+Json add_hdr_image(Asset& asset, const Image& image, const StoreOptions& options, const std::string& name,
+                   float most_error) {
+    Bytes file = io::encode_lightmap(image, options.format, {.most_error = most_error});
     return add_texture(asset, std::move(file), true, name);
 }
 

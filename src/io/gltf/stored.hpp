@@ -13,9 +13,10 @@ void add_root_extension(Asset& asset, const char* name, size_t version, Json con
 /// The extension of `owner`, which may be absent. Throws if its version is later than `latest`.
 Field versioned_extension(const Field& owner, const char* name, size_t latest);
 
-/// Light of any range, as a texture in the format of `options`. It comes back within 2% on average, at every brightness
-/// down to 1/10,000 of its usual one. Alpha says how much a pixel matters, and comes back as 1.
-Json add_hdr_image(Asset& asset, const Image& image, const StoreOptions& options, const std::string& name);
+/// Light of any range, as a texture in the format of `options`. It comes back within `most_error` on average, at every
+/// brightness down to 1/10,000 of its usual one. Alpha says how much a pixel matters, and comes back as 1.
+Json add_hdr_image(Asset& asset, const Image& image, const StoreOptions& options, const std::string& name,
+                   float most_error);
 /// The pixels are finite and not negative. Throws, before decoding, unless the image has the `expected` size.
 Image read_hdr_image(const Asset& asset, const Field& reference, std::optional<Size> expected = {});
 ByteSpan hdr_file_of(const Asset& asset, const Field& reference);

@@ -33,8 +33,8 @@ Image rounded(const Image& page, uint32_t mantissa_bits, float black) {
 
 }  // namespace
 
-Bytes encode_lightmap(const Image& page, ImageFormat format, std::optional<float> white) {
-    if (format == ImageFormat::jpeg) return encode_lightmap_jpeg(page, white);
+Bytes encode_lightmap(const Image& page, ImageFormat format, const LightmapJpegOptions& options) {
+    if (format == ImageFormat::jpeg) return encode_lightmap_jpeg(page, options);
     const float black = measure_light({&page, 1}).black;
     if (format == ImageFormat::jpeg_xl)
         return encode_jpeg_xl_floats(rounded(page, jpeg_xl_mantissa_bits, black / 64), jpeg_xl_mantissa_bits);

@@ -8,10 +8,17 @@
 
 namespace sconce::io {
 
-/// `format` is JPEG, which becomes UltraHDR, JPEG XL or EXR. With a `white`, a JPEG holds multiples of that, and
-/// its ordinary picture is the same light with the darkest and brightest parts drawn in.
-Bytes encode_lightmap(const Image& page, ImageFormat format, std::optional<float> white = {});
-Bytes encode_lightmap_jpeg(const Image& page, std::optional<float> white);
+/// For UltraHDR. The other formats lose much less.
+struct LightmapJpegOptions {
+    /// With it, the file holds multiples of this, and its ordinary picture is the same light with the darkest and
+    /// brightest parts drawn in.
+    std::optional<float> white;
+    float most_error = 0.018f;  ///< the mean relative error, at each brightness
+};
+
+/// `format` is JPEG, which becomes UltraHDR, JPEG XL or EXR.
+Bytes encode_lightmap(const Image& page, ImageFormat format, const LightmapJpegOptions& options = {});
+Bytes encode_lightmap_jpeg(const Image& page, const LightmapJpegOptions& options);
 /// The directions that go with `page`: a JPEG beside a JPEG, and a PNG beside the others.
 Bytes encode_directions(const ByteImage& directions, const Image& page, ImageFormat format);
 

@@ -17,8 +17,6 @@
 namespace sconce::io {
 namespace {
 
-constexpr float most_error = 0.018f;
-
 // In stops below the ordinary picture's white.
 constexpr float headroom = 0.1f;       // for ringing
 constexpr float deepest_shade = 2;     // a block that is darker all over is exposed more
@@ -60,7 +58,7 @@ public:
     }
 
     /// Its decoded values are multiples of `unit`.
-    [[nodiscard]] Bytes encode(float unit) const {
+    [[nodiscard]] Bytes encode(float unit, float most_error) const {
         const Bytes gains = encode_gains();
         const ByteImage codes = decode_jpeg_codes(gains);
         const Bytes base =
@@ -155,9 +153,10 @@ private:
 
 }  // namespace
 
-Bytes encode_lightmap_jpeg(const Image& page, std::optional<float> white) {
+Bytes encode_lightmap_jpeg(const Image& page, const LightmapJpegOptions& options) {
     const LightLevels levels = measure_light({&page, 1});
-    return Encoder{page, levels, white.value_or(levels.white)}.encode(white.value_or(1));
+    return Encoder{page, levels, options.white.value_or(levels.white)}.encode(options.white.value_or(1),
+                                                                              options.most_error);
 }
 
 }  // namespace sconce::io
