@@ -63,24 +63,37 @@ fn lit_point(in: Varyings, point: SurfacePoint, reflection: vec3f) -> LitPoint {
                     vec3f(0.0), 0.0);
 }
 
+fn sky_irradiance(normal: vec3f) -> vec4f {
+    return environment_diffuse(environment, linear_clamp, frame.environment_scale, normal);
+}
+
+fn reflected_sky(point: LitPoint) -> vec4f {
+    let sky = environment_specular(environment, linear_clamp, frame.environment_scale, point.reflection, point.roughness);
+#if REFLECTION_PROBES
+    // It is the outermost probe, and is normalised like the others: an alcove that they miss mirrors no open sky.
+    let there = sky_irradiance(point.normal).rgb / PI;
+    let normalised = normalise_reflection(sky.rgb, there, point.irradiance / PI, point.roughness);
+    return vec4f(mix(sky.rgb, normalised, point.baked_coverage), 1.0);
+#else
+    return sky;
+#endif
+}
+
 fn indirect_light(in: Varyings, point: SurfacePoint, brdf: Brdf) -> IndirectLight {
-    let scale = frame.environment_scale;
-    let reflection = dominant_reflection(brdf);
-    var lit = lit_point(in, point, normalize(reflection));
+    var lit = lit_point(in, point, normalize(dominant_reflection(brdf)));
 
     var diffuse = start_blend(point.surface.occlusion);
     ask_diffuse_sources(&diffuse, lit);
     lit.baked_coverage = diffuse.answer.a;
     if is_open(diffuse) {
-        blend_in(&diffuse, ENVIRONMENT, environment_diffuse(environment, linear_clamp, scale, brdf.normal));
+        blend_in(&diffuse, ENVIRONMENT, sky_irradiance(brdf.normal));
     }
     lit.irradiance = diffuse.answer.rgb;
 
     var specular = start_blend(specular_visibility(brdf, point.surface.occlusion));
     ask_specular_sources(&specular, lit);
     if is_open(specular) {
-        let answer = environment_specular(environment, linear_clamp, scale, reflection, lit.roughness);
-        blend_in(&specular, ENVIRONMENT, answer);
+        blend_in(&specular, ENVIRONMENT, reflected_sky(lit));
     }
     return IndirectLight(reflect_indirect(brdf, diffuse.shown, specular.shown),
                          mat2x3f(diffuse.shares, specular.shares) * frame.share_weights, diffuse.baked_share);
