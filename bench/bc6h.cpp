@@ -27,11 +27,11 @@ void bc6h(measure::Run& run, const Options& options) {
     if (!run.wants("bc6h/4096")) return;
     Context& context = run.context();
     HdrCompressor compressor{context};
-    if (compressor.format() != WGPUTextureFormat_BC6HRGBUfloat) return;
+    if (!wgpuDeviceHasFeature(context.device(), WGPUFeatureName_TextureCompressionBC)) return;
 
     const gpu::Texture source = gpu::create_texture(context, {"source", size, WGPUTextureFormat_RGBA16Float});
     const gpu::Texture target =
-        gpu::create_texture(context, {"blocks", size, compressor.format(), WGPUTextureUsage_None});
+        gpu::create_texture(context, {"blocks", size, WGPUTextureFormat_BC6HRGBUfloat, WGPUTextureUsage_None});
     const Image part = tile();
     Image tiled{size};
     for (uint32_t y = 0; y < size.height; ++y) {

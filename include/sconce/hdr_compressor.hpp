@@ -13,7 +13,8 @@ public:
     HdrCompressor& operator=(HdrCompressor&&) noexcept;
 
     /// For a texture whose first mip is of this size: bc6h-rgb-ufloat if the device has it and both sides are
-    /// multiples of 4, as WebGPU requires; else rgb9e5ufloat.
+    /// multiples of 4, as WebGPU requires; else rgb9e5ufloat. A software Device gets the latter, which it reads several
+    /// times faster.
     [[nodiscard]] WGPUTextureFormat format(Size size = {}) const;
 
     /// Fills a whole mip and layer of `target`, which has one of those formats and the usages CopyDst and

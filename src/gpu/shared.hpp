@@ -41,6 +41,7 @@ struct Shared {
     Queue queue;
     WGPULimits limits{};
     bool has_f16;
+    bool decodes_bc_slowly = false;  ///< as a software adapter does, for every texel that it reads
     Sampler linear_clamp;
     Sampler nearest_clamp;
     UniformRing uniforms;

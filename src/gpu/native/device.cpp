@@ -121,6 +121,7 @@ void Device::State::open(const DeviceOptions& options) {
         {.mode = WGPUCallbackMode_AllowSpontaneous, .callback = on_opened, .userdata1 = &device, .userdata2 = &why});
     if (!device) throw Error{adapter.info.name + " could not be opened: " + why};
     context = std::make_unique<Context>(device);
+    context->shared().decodes_bc_slowly = adapter.info.is_software && !options.emulated_f16;
 }
 
 Device::Device(const DeviceOptions& options) : state_(std::make_unique<State>()) { state_->open(options); }
