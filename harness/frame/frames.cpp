@@ -4,13 +4,9 @@
 #include <sconce/reference.hpp>
 
 #include <fmt/format.h>
-#include <nlohmann/json.hpp>
 
-#include <fstream>
-
-#include "camera.hpp"
 #include "harness.hpp"
-#include "io/json.hpp"
+#include "setting.hpp"
 #include "stage.hpp"
 
 namespace sconce::harness {
@@ -30,32 +26,9 @@ constexpr Term terms[] = {{"picture", LightTerm::all, "", 10},
                           {"diffuse", LightTerm::diffuse, "/diffuse"},
                           {"specular", LightTerm::specular, "/specular"}};
 
-struct Setting {
-    Camera camera;
-    Environment environment;
-};
-
-/// From the scene's entry in the nearest cameras.json above it; else its default view and sky.
-Setting setting_of(const fs::path& path, const Scene& scene) {
-    for (fs::path folder = path.empty() ? path : absolute(path); folder.has_relative_path();) {
-        folder = folder.parent_path();
-        std::ifstream file{folder / "cameras.json"};
-        if (!file) continue;
-        const io::Json json = io::parse_json(std::string{std::istreambuf_iterator<char>{file}, {}});
-        const std::string name = measure::scene_name(path);
-        const io::Field entry = io::Field{json}[name];
-        if (!entry) break;
-        const Viewpoint view = look_at(entry["eye"].numbers<glm::dvec3>(), entry["target"].numbers<glm::dvec3>(),
-                                       float(glm::radians(entry["fov"].positive())));
-        const auto sky = float(entry["sky"].number());
-        return {cli::camera_of(view, size), {.color = {{sky, sky, sky}}}};
-    }
-    return {cli::camera_of(default_viewpoint(scene, pose_at(scene, 0), size), size)};
-}
-
 /// One for each of `terms`, from `options.references` if they are there.
-std::vector<Image> references(Context& context, const Scene& scene, const Setting& setting, const std::string& name,
-                              const Options& options) {
+std::vector<Image> references(Context& context, const Scene& scene, const measure::Setting& setting,
+                              const std::string& name, const Options& options) {
     const auto path = [&](const Term& term) {
         return options.references / fmt::format("{}-{}-{}.exr", name, options.samples, term.view);
     };
@@ -95,7 +68,7 @@ void frames(measure::Run& run, const Options& options) {
         if (!run.wants("frame/" + name)) continue;
         Context& context = run.context();
         const Scene scene = measure::open_scene(path);
-        const Setting setting = setting_of(path, scene);
+        const measure::Setting setting = measure::setting_of(path, scene, size);
         const std::vector<Image> wanted = references(context, scene, setting, name, options);
 
         const Scene baked = bake(context, scene, {.environment = setting.environment}).scene;
