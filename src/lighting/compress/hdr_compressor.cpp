@@ -55,7 +55,8 @@ HdrCompressor& HdrCompressor::operator=(HdrCompressor&&) noexcept = default;
 WGPUTextureFormat HdrCompressor::format(Size size) const {
     const bool has_bc = wgpuDeviceHasFeature(state_->context.device(), WGPUFeatureName_TextureCompressionBC);
     const bool is_whole_blocks = size.width % bc6h.side == 0 && size.height % bc6h.side == 0;
-    return has_bc && is_whole_blocks && !state_->context.shared().decodes_bc_slowly ? WGPUTextureFormat_BC6HRGBUfloat : WGPUTextureFormat_RGB9E5Ufloat;
+    return has_bc && is_whole_blocks && !state_->context.shared().decodes_bc_slowly ? WGPUTextureFormat_BC6HRGBUfloat
+                                                                                    : WGPUTextureFormat_RGB9E5Ufloat;
 }
 
 void HdrCompressor::encode(WGPUCommandEncoder encoder, const TextureRef& source, const TextureRef& target) {

@@ -102,6 +102,7 @@ void add_finishes(Scene& scene) {
     set(Finish::dusk_painting, "dusk", textured(scene, {mountains_at_dusk, {384, 256}, 1.5f, false}));
     set(Finish::mist_painting, "mist", textured(scene, {mountains_in_mist, {384, 256}, 1.5f, false}));
     set(Finish::plaster, "plaster", plain(0xdfd2b8, 0.9f));
+    set(Finish::stucco, "stucco", plain(0xdfd2b8, 0.9f));
     set(Finish::ivory_paint, "ivory paint", plain(0xe4dccb, 0.42f));
     set(Finish::leather, "leather", plain(0x7c3a1c, 0.4f));
     set(Finish::porcelain, "porcelain", plain(0x1f4a8c, 0.12f));

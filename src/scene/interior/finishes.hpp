@@ -22,6 +22,7 @@ enum class Finish : Index {
     dusk_painting,
     mist_painting,
     plaster,
+    stucco,  ///< on the outside of the house, which gets no lightmap
     ivory_paint,
     leather,
     porcelain,

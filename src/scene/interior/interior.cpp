@@ -44,8 +44,15 @@ void add_sun(Scene& scene) {
 
 void add_stacks(Scene& scene) {
     constexpr float deck = 2.95f;
-    gallery(library_size.x, 1.3f, 1.85f).place(scene, "gallery", {at({0, deck, 0})});
-    spiral_stair(0.85f, deck).place(scene, "spiral stair", {at({2.28f, 0, 2.12f})});
+    const auto place_with_railing = [&](Model model, const std::string& name, const mat4& where) {
+        model.take(Finish::iron)
+            .add(model.take(Finish::brass))
+            .without_lightmap()
+            .place(scene, name + " railing", {where});
+        model.place(scene, name, {where});
+    };
+    place_with_railing(gallery(library_size.x, 1.3f, 1.85f), "gallery", at({0, deck, 0}));
+    place_with_railing(spiral_stair(0.85f, deck), "spiral stair", at({2.28f, 0, 2.12f}));
     int seed = 0;
     for (const float x : {-2.04f, 2.04f}) {
         bookcase(2.08f, 2.7f, ++seed).place(scene, "bookcase", {at({x, 0, 0})});
@@ -93,9 +100,10 @@ void add_library(Scene& scene) {
 
     add_stacks(scene);
     add_fireside(scene);
-    chandelier(0.62f, 2, 110).place(scene, "chandelier", {at({0, library_size.y, middle})});
+    chandelier(0.62f, 2, 110).without_lightmap().place(scene, "chandelier", {at({0, library_size.y, middle})});
     add_armillary_sphere(scene, at({-1.85f, 0, 6.1f}, 20));
-    potted_palm(2.1f).place(scene, "palm", {at({2.4f, 0, 8.9f}), at({-2.2f, 0, dining_z - 2.2f}, 70)});
+    potted_palm(2.1f).without_lightmap().place(scene, "palm",
+                                               {at({2.4f, 0, 8.9f}), at({-2.2f, 0, dining_z - 2.2f}, 70)});
 
     Model desk = table({1.8f, 0.8f, 0.45f}, Finish::walnut);
     desk.add(book_pile(4, 9), at({0.5f, 0.8f, 0})).add(vase(Finish::porcelain, 0.5f), at({-0.5f, 0.8f, 0}));
@@ -131,7 +139,9 @@ void add_dining_room(Scene& scene) {
     curtains(Finish::linen, 1.3f, 3.35f)
         .place(scene, "dining curtains", {middle * at({-3, 0, -1.3f}, 90), middle * at({-3, 0, 1.3f}, 90)});
     rug(4.2f).place(scene, "dining rug", {middle});
-    chandelier(0.45f, 1.15f, 70).place(scene, "dining chandelier", {middle * at({0, dining_size.y, 0})});
+    chandelier(0.45f, 1.15f, 70)
+        .without_lightmap()
+        .place(scene, "dining chandelier", {middle * at({0, dining_size.y, 0})});
     add_mobile(scene, middle * at({1.8f, dining_size.y, -1.6f}));
 
     Model laid = table({2.3f, 0.76f, 1.05f}, Finish::walnut);

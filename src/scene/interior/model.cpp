@@ -47,6 +47,17 @@ Model& Model::add_lamp(vec3 position, float candela) {
     return *this;
 }
 
+Model& Model::without_lightmap() {
+    role_ = MeshRole::occluder;
+    return *this;
+}
+
+Model Model::take(Finish finish) {
+    Model taken;
+    taken.shapes_.insert(shapes_.extract(finish));
+    return taken;
+}
+
 Index Model::place(Scene& scene, const std::string& name, const std::vector<mat4>& places,
                    std::optional<Index> parent) const {
     Mesh& mesh = scene.meshes.emplace_back(Mesh{.name = name});
@@ -58,6 +69,7 @@ Index Model::place(Scene& scene, const std::string& name, const std::vector<mat4
     for (const mat4& matrix : places) {
         node =
             add_node(scene, {.name = name, .parent = parent, .matrix = matrix, .mesh = Index(scene.meshes.size() - 1)});
+        scene.nodes[node].settings.role = role_;
         for (const Lamp& lamp : lamps_) {
             add_node(scene, {.parent = node, .matrix = at(lamp.position), .light = Index(scene.lights.size())});
             scene.lights.push_back({.name = name,

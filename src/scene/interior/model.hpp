@@ -24,6 +24,10 @@ public:
     Model& add(const Model& part, const mat4& place = mat4{1});
     /// A warm bulb.
     Model& add_lamp(vec3 position, float candela);
+    /// Leaves it to the probe grid: for work that is too fine for a lightmap.
+    Model& without_lightmap();
+    /// Moves the shapes of one finish to a model of their own.
+    Model take(Finish finish);
 
     /// Adds one mesh to `scene` and a node for each of `places`, and returns the last of them.
     Index place(Scene& scene, const std::string& name, const std::vector<mat4>& places = {mat4{1}},
@@ -37,6 +41,7 @@ private:
 
     std::map<Finish, Primitive> shapes_;
     std::vector<Lamp> lamps_;
+    MeshRole role_ = MeshRole::automatic;
 };
 
 /// Makes a node turn about its own y axis, `turns` times in each loop of the scene's animation.

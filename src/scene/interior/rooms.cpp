@@ -50,8 +50,10 @@ Model masonry(Finish finish, vec2 min, vec2 max, const std::vector<Opening>& ope
     std::vector<Opening> from_behind(openings.rbegin(), openings.rend());
     for (Opening& opening : from_behind) opening.x = -opening.x;
     Model wall = wall_face(finish, min, max, openings);
-    wall.add(wall_face(Finish::plaster, min, max, from_behind), at({0, 0, -wall_thickness}, 180));
-    wall.add(Finish::plaster, moulding({{0, 0}, {0, -wall_thickness}}, rectangle(min, max)));
+    const bool is_inner = !openings.empty() && openings[0].sill == 0;
+    wall.add(wall_face(is_inner ? Finish::plaster : Finish::stucco, min, max, from_behind),
+             at({0, 0, -wall_thickness}, 180));
+    wall.add(Finish::stucco, moulding({{0, 0}, {0, -wall_thickness}}, rectangle(min, max)));
     for (const Opening& opening : openings) {
         Outline reveal = outline(opening);
         reveal.push_back(reveal.front());
@@ -143,6 +145,14 @@ Model wall(const Room& room, float length, float overhang, const std::vector<Ope
     return model.add(wainscot(panelled_from, length / 2));
 }
 
+/// A closed box, of which only the top (`side` 1) or the bottom (-1) faces the room.
+Model slab_of(Finish finish, const Primitive& shape, float side) {
+    Primitive inside = shape, outside = shape;
+    std::erase_if(inside.indices, [&](uint32_t i) { return shape.normals[i].y * side < 0.5f; });
+    std::erase_if(outside.indices, [&](uint32_t i) { return shape.normals[i].y * side >= 0.5f; });
+    return Model{}.add(finish, inside).add(Finish::stucco, outside);
+}
+
 /// Beams that hang from y = 0.
 Model coffers(vec2 size) {
     const Outline profile{{-0.17f, 0},   {-0.15f, 0.04f}, {-0.1f, 0.06f}, {-0.1f, 0.15f},
@@ -167,11 +177,15 @@ void add_room(Scene& scene, const std::string& name, const Room& room) {
     const vec3 half = room.size / 2.0f;
     const bool open_ended = !room.far_end;
     const vec3 outer{half.x + wall_thickness + buried, 0, half.z + (open_ended ? 0 : wall_thickness)};
-    const auto place = [&](const char* part, const Model& model, const mat4& where) {
+    const auto place = [&](const char* part, Model model, const mat4& where) {
+        model.take(Finish::stucco)
+            .without_lightmap()
+            .place(scene, "outside of " + name + " " + part, {at(room.center) * where});
         model.place(scene, name + " " + part, {at(room.center) * where});
     };
-    place("floor", Model{}.add(room.floor, box(-outer - vec3{0, slab, 0}, outer)), mat4{1});
-    place("ceiling", coffers({room.size.x, room.size.z}).add(Finish::plaster, box(-outer, outer + vec3{0, slab, 0})),
+    place("floor", slab_of(room.floor, box(-outer - vec3{0, slab, 0}, outer), 1), mat4{1});
+    place("ceiling",
+          coffers({room.size.x, room.size.z}).add(slab_of(Finish::plaster, box(-outer, outer + vec3{0, slab, 0}), -1)),
           at({0, room.size.y, 0}));
 
     const float overhang = open_ended ? buried : wall_thickness;
