@@ -265,7 +265,7 @@ TEST(ProbeGrid, FollowsTheBuildingAndIgnoresGroundDomeAndStrays) {
     const auto placed = [](double scale, double heading, bool has_backdrops) {
         Stage scene;
         scene.add(room(), matte(), {{}, turned(heading), scale * dvec3{4, 1.5, 2}});
-        scene.add(sphere(4), matte(), {.scale = dvec3{0.2 * scale}});
+        scene.add(block(), matte(), {{}, turned(heading + 0.3), dvec3{0.5 * scale}});
         if (has_backdrops) {
             scene.add(quad(), matte(), {{0, -1.5 * scale, 0}, facing({0, 1, 0}), dvec3{5000 * scale}});
             scene.add(sphere(4), {.unlit = true}, {.scale = dvec3{500 * scale}});

@@ -1,6 +1,7 @@
 #include "bake/grid/placement.hpp"
 
 #include <glm/ext/matrix_transform.hpp>
+#include <glm/gtc/constants.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -12,9 +13,9 @@ namespace sconce::baking {
 namespace {
 
 constexpr double probes_in_a_box = 2000;
-/// A bare cubic room gets this many, and a scene gets more by how much more surface it has for its volume.
+/// A bare cubic room gets this many, and a scene gets more the more surface it has for its volume.
 constexpr double probes_in_a_room = 2400;
-constexpr double most_automatic_probes = 10000;
+constexpr double most_automatic_probes = 8192;
 
 /// About `probes` in a box, in cells that are nearly cubes.
 glm::dvec3 even_counts(glm::dvec3 extent, double probes) {
@@ -112,7 +113,8 @@ struct Surfaces {
 
 Surfaces surfaces_of(std::span<const Part> parts, const Pose& pose) {
     double area = 0;
-    std::complex<double> headings;  // taken four times, so that the four walls of a room agree
+    // Headings are taken four times, so that the four walls of a room agree. Sectors keep furniture out of their mean.
+    std::array<std::complex<double>, 45> sectors{};
     for (const Part& part : parts) {
         if (!part.primitive) area += part.span() * part.span();
         if (!part.primitive || part.primitive->topology != Topology::triangles) continue;
@@ -124,11 +126,15 @@ Surfaces surfaces_of(std::span<const Part> parts, const Pose& pose) {
             area += glm::length(normal);
             const std::complex<double> twice{normal.z * normal.z - normal.x * normal.x, 2 * normal.z * normal.x};
             const double square = normal.z * normal.z + normal.x * normal.x;
-            if (square > 0) headings += twice * twice / (square * std::sqrt(square));
+            if (!(square > 0)) continue;
+            const std::complex<double> heading = twice * twice / (square * std::sqrt(square));
+            const double turns = std::arg(heading) / glm::two_pi<double>() + 1;
+            sectors[size_t(std::lround(turns * sectors.size())) % sectors.size()] += heading;
         }
     }
-    const double heading = std::arg(headings) / 4;
-    return {area, std::abs(headings) > 0.1 * area && std::abs(heading) > 0.02 ? heading : 0};
+    const auto walls = std::ranges::max(sectors, {}, [](std::complex<double> sum) { return std::norm(sum); });
+    const double heading = std::arg(walls) / 4;
+    return {area, std::abs(walls) > 0.1 * area && std::abs(heading) > 0.005 ? heading : 0};
 }
 
 /// Around all the places that animations take meshes to.
@@ -182,7 +188,7 @@ std::vector<ProbeGrid> automatic_grids(const Scene& scene, const Pose& pose) {
         const Bounds box = box_around(clusters[i], pose, motion, frame);
         const glm::dvec3 extent = glm::max(box.extent(), 0.03 * glm::length(box.extent()));
         const double intricacy = surfaces[i].area / (6 * std::pow(extent.x * extent.y * extent.z, 2.0 / 3));
-        const double probes = std::min(probes_in_a_room * std::max(intricacy, 1.0),
+        const double probes = std::min(probes_in_a_room * std::max(intricacy * intricacy, 1.0),
                                        most_automatic_probes * surfaces[i].area / whole_area);
         grids.push_back(
             grid_in("automatic", glm::scale(glm::translate(frame, box.center()), extent), even_counts(extent, probes)));

@@ -24,7 +24,7 @@ struct Params {
 fn pack_surface(contact: Contact) -> u32 {
     let normal = normalize((vec4f(contact.normal, 0.0) * params.to_scene).xyz);
     let side = select(FRONT, select(BACK, ONE_SIDED_BACK, contact.is_one_sided), contact.is_back);
-    return pack4x8snorm(vec4f(normal, 0.0)) | side << 30u;
+    return pack4x8snorm(vec4f(normal, 0.0)) | (side << 30u);
 }
 
 @compute @workgroup_size(128)
@@ -54,7 +54,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
             blocked = end - f32(i) <= 1.0 + OVERLAP;
             let distance = select(DISTANCE_STEPS + 1.0, round(saturate(end - f32(i)) * DISTANCE_STEPS), blocked);
             point[axis] = select(i, count - 1u - i, backwards);
-            sights[point.x + params.points.x * (point.y + params.points.y * point.z)] = surface | u32(distance) << 24u;
+            let index = point.x + params.points.x * (point.y + params.points.y * point.z);
+            sights[index] = surface | (u32(distance) << 24u);
         }
     }
 }
