@@ -34,6 +34,7 @@ void unwrap(measure::Run& run, const Options& options);
 void trace(measure::Run& run, const Options& options);
 void bake(measure::Run& run, const Options& options);
 void probe_grid(measure::Run& run, const Options& options);
+void reflections(measure::Run& run, const Options& options);
 void render(measure::Run& run, const Options& options);
 
 }  // namespace sconce::bench

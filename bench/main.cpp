@@ -2,8 +2,8 @@
 
 int main(int argc, char** argv) {
     using namespace sconce;
-    constexpr std::array areas{bench::copy, bench::upscale,    bench::render, bench::unwrap,      bench::trace,
-                               bench::bake, bench::probe_grid, bench::bc6h,   bench::bake_command};
+    constexpr std::array areas{bench::copy, bench::upscale,    bench::render, bench::unwrap,       bench::trace,
+                               bench::bake, bench::probe_grid, bench::bc6h,   bench::bake_command, bench::reflections};
 
     bench::Options options;
     const auto declare = [&](cli::Arguments& arguments) {

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "frame/floors.hpp"
 #include "harness.hpp"
 #include "setting.hpp"
 #include "stage.hpp"
@@ -73,16 +74,21 @@ void frames(measure::Run& run, const Options& options) {
 
         const Scene baked = bake(context, scene, {.environment = setting.environment}).scene;
         Renderer renderer{context, baked, {.output = size}};
-        for (size_t i = 0; i < wanted.size(); ++i) {
-            renderer.settings().view = terms[i].view;
+        const auto draw = [&] {
             for (uint32_t frame = 0; frame < renderer.settle_frames(); ++frame)
                 renderer.draw({.camera = setting.camera});
-            const Image ours = renderer.read_radiance();
+            return renderer.read_radiance();
+        };
+        for (size_t i = 0; i < wanted.size(); ++i) {
+            renderer.settings().view = terms[i].view;
+            const Image ours = draw();
             run.add({"frame/" + name + terms[i].suffix, 100 * relative_error(ours, wanted[i]), "%", terms[i].target});
             if (options.pictures.empty()) continue;
             write_image(options.pictures / fmt::format("frame-{}-{}.png", name, terms[i].view),
                         stacked(context, ours, wanted[i]));
         }
+        renderer.settings().view = terms[0].view;
+        score_floors(run, "frame/" + name, renderer, draw, wanted[0]);
     }
 }
 

@@ -185,7 +185,7 @@ int32_t priority_of(const Room& room, const std::vector<const Room*>& chosen) {
 
 }  // namespace
 
-std::vector<PlacedProbe> automatic_probes(const RoomSurvey& survey, glm::dvec3 origin) {
+std::vector<PlacedProbe> probes_for(const RoomSurvey& survey, glm::dvec3 origin) {
     std::vector<Room> rooms;
     for (const Outlook& outlook : survey.outlooks()) {
         if (const auto room = room_around(outlook)) rooms.push_back(*room);

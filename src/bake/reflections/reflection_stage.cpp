@@ -13,16 +13,17 @@ class ReflectionStage final : public Stage {
 public:
     ReflectionStage(Context& context, const Scene& scene, std::vector<PlacedProbe> requested,
                     const trace::TracedScene& traced)
-        : origin_{traced.origin()}, placed_{std::move(requested)}, capture_{context, traced} {
-        if (placed_.empty()) survey_.emplace(context, scene, traced);
+        : placed_{std::move(requested)}, capture_{context, traced} {
+        if (placed_.empty()) placement_.emplace(context, scene, traced);
         start_next();
     }
 
     bool advance() override {
-        if (survey_) {
-            if (survey_->advance()) return true;
-            placed_ = automatic_probes(*survey_, origin_);
-            survey_.reset();
+        if (placement_) {
+            auto placed = placement_->advance();
+            if (!placed) return true;
+            placed_ = std::move(*placed);
+            placement_.reset();
             return start_next();
         }
         if (next_ == placed_.size()) return false;
@@ -34,7 +35,7 @@ public:
     }
 
     [[nodiscard]] float progress() const override {
-        if (survey_) return 0;
+        if (placement_) return 0;
         return next_ == placed_.size() ? 1 : (float(next_) + capture_.progress()) / float(placed_.size());
     }
 
@@ -48,8 +49,7 @@ private:
         return true;
     }
 
-    glm::dvec3 origin_;
-    std::optional<RoomSurvey> survey_;
+    std::optional<AutomaticPlacement> placement_;
     std::vector<PlacedProbe> placed_;
     size_t next_ = 0;
     ReflectionCapture capture_;

@@ -6,7 +6,8 @@
 
 namespace sconce::baking {
 
-/// Without `requested` probes it places its own. `traced` must outlive it, and is given the scene's finished lightmaps.
+/// Without `requested` probes it places its own. `scene` and `traced` must outlive it, and `traced` is given the
+/// scene's finished lightmaps.
 std::unique_ptr<Stage> reflection_stage(Context& context, const Scene& scene, std::vector<PlacedProbe> requested,
                                         trace::TracedScene& traced);
 

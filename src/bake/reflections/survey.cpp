@@ -8,7 +8,6 @@
 #include "bake/shaders.hpp"
 #include "gpu/commands.hpp"
 #include "gpu/readback.hpp"
-#include "scene/parts.hpp"
 
 namespace sconce::baking {
 namespace {
@@ -48,12 +47,9 @@ struct Patch {
     }
 };
 
-/// Without ground planes and sky domes.
-std::vector<Patch> subject_of(const Scene& scene, glm::dvec3 origin, Bounds& bounds) {
+/// Those that are no more than `span` across.
+std::vector<Patch> patches_of(const Scene& scene, glm::dvec3 origin, double span) {
     const Pose pose = rest_pose(scene);
-    const std::vector<Part> parts = parts_of(scene, pose);
-    for (const Part& part : without_backdrops(parts)) bounds.add(part.bounds);
-    const double span = glm::length(bounds.extent());
     const std::vector<MeshRole> roles = mesh_roles(scene);
 
     std::vector<Patch> patches;
@@ -62,11 +58,11 @@ std::vector<Patch> subject_of(const Scene& scene, glm::dvec3 origin, Bounds& bou
         if (!node.mesh || roles[i] == MeshRole::dynamic) continue;
         for (const Primitive& primitive : scene.meshes[*node.mesh].primitives) {
             if (primitive.topology != Topology::triangles) continue;
-            const Bounds local = sconce::bounds(primitive);
+            const Bounds local = bounds(primitive);
             for (size_t copy = 0; copy < std::max<size_t>(node.instances.size(), 1); ++copy) {
                 glm::dmat4 world = pose.world[i];
                 if (!node.instances.empty()) world *= glm::dmat4{node.instances[copy].transform};
-                if (!(glm::length(local.transformed(world).extent()) <= 1.001 * span)) continue;
+                if (!(glm::length(local.transformed(world).extent()) <= span)) continue;
                 world[3] -= glm::dvec4{origin, 0};
                 patches.push_back({&primitive, world});
             }
@@ -117,12 +113,10 @@ glm::vec3 direction_of(int ray, size_t seed) {
 
 }  // namespace
 
-RoomSurvey::RoomSurvey(Context& context, const Scene& scene, const trace::TracedScene& traced)
+RoomSurvey::RoomSurvey(Context& context, const Scene& scene, const trace::TracedScene& traced, const Bounds& subject)
     : context_{context}, traced_{traced}, cast_{context, "room survey", shaders::reflections_cast} {
-    Bounds bounds;
-    std::vector<Patch> patches = subject_of(scene, traced.origin(), bounds);
-    reach_ = float(1.01 * glm::length(bounds.extent()));
-    seeds_ = seeds_on(scene, std::move(patches), reach_);
+    reach_ = float(1.01 * glm::length(subject.extent()));
+    seeds_ = seeds_on(scene, patches_of(scene, traced.origin(), reach_), reach_);
 }
 
 bool RoomSurvey::advance() {

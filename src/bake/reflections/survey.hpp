@@ -30,7 +30,8 @@ using Outlook = std::vector<Sightline>;
 /// small the room and however large the scene.
 class RoomSurvey {
 public:
-    RoomSurvey(Context& context, const Scene& scene, const trace::TracedScene& traced);
+    /// It leaves out meshes that are larger than `subject`.
+    RoomSurvey(Context& context, const Scene& scene, const trace::TracedScene& traced, const Bounds& subject);
 
     /// Returns whether work remains.
     bool advance();
