@@ -2,6 +2,8 @@
 
 #include <glm/matrix.hpp>
 
+#include <numeric>
+
 #include "gpu/commands.hpp"
 #include "gpu/readback.hpp"
 #include "gpu_scene/deformation.hpp"
@@ -82,8 +84,8 @@ private:
         const auto is_invertible = [&](uint32_t placement) {
             return std::isnormal(float(glm::determinant(to_matrix(geometry_.placements[placement].to_scene))));
         };
-        std::vector<Shape*> order;
-        for (Shape& shape : shapes) order.push_back(&shape);
+        std::vector<Shape*> order(shapes.size());
+        std::iota(order.begin(), order.end(), shapes.data());
         std::ranges::stable_sort(order, {}, copied_pairs);
         size_t copied = 0;
         for (Shape* shape : order) {

@@ -190,7 +190,7 @@ fn meet_surface(path: ptr<function, Path>, ray: Ray, hit: Hit, is_shadow: bool, 
     let flags = placements[face.placement].flags;
     if (flags & PLACED_BACKDROP) != 0u {
         if shows_detail {
-            collect_source(path, surface.base_color * (surface.opacity * scene.backdrop_scale), 0.0);
+            collect_source(path, surface.base_color * (surface.opacity * scene.nit), 0.0);
             (*path).throughput *= 1.0 - surface.opacity;
         }
         return at;

@@ -9,7 +9,7 @@ struct TracedScene {
     sky_cells: u32,  // 0: the sky is even enough to need no sampling
     sky_scale: f32,  // turns texels into radiance
     background_scale: f32,
-    backdrop_scale: f32,  // turns an unlit colour into radiance
+    nit: f32,  // a radiance of 1, in the unit of light
 }
 
 const PLACED_WITH_NORMALS = 1u;

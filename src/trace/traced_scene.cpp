@@ -22,7 +22,7 @@ struct alignas(16) SceneRecord {
     uint32_t sky_cells = 0;
     float sky_scale = 1;
     float background_scale = 1;
-    float backdrop_scale = 1;
+    float nit = 1;
 };
 
 namespace {
@@ -85,7 +85,7 @@ TracedScene::TracedScene(Context& context, const Scene& scene, const TraceOption
                        .root = geometry.top.root,
                        .sun_count = uint32_t(std::ranges::count_if(lights, &LightRecord::is_directional)),
                        .has_light_tree = !light_tree.empty(),
-                       .backdrop_scale = 1 / light_unit_};
+                       .nit = 1 / light_unit_};
     bind_sky(sky.radiance, options.for_baking ? sky.radiance : sky.background, record);
     bind("scene", gpu::create_filled_buffer(context, "traced scene", record, WGPUBufferUsage_Uniform));
     bind("nodes", gpu::create_storage(context, "the tree over the scene's triangles", geometry.nodes));
