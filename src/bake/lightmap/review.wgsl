@@ -28,7 +28,11 @@ fn review_texel(index: u32) -> vec3f {
     textureStore(cache, texel_xy(texels[index]), texel_layer(texels[index]), cached);
 
     let variance = (estimate.gathered_variance + DIRECT_VARIANCE_WEIGHT * estimate.direct_variance) * total.samples;
-    return select(vec3f(luma(estimate.direct + estimate.gathered), variance, 1.0), vec3f(0.0), is_buried);
+    // The inside of a double-sided chair leg is dim and noisy, and seldom seen.
+    let is_cavity = (texels[index].layer_and_flags & TEXEL_BACK) != 0u && back_share > 0.6 &&
+                    estimate.mean_distance < 16.0 * texels[index].width;
+    let share = vec3f(luma(estimate.direct + estimate.gathered), select(variance, 0.0, is_cavity), 1.0);
+    return select(share, vec3f(0.0), is_buried);
 }
 
 @compute @workgroup_size(GROUP_SIZE)

@@ -28,10 +28,12 @@ constexpr uint32_t samples_per_dispatch = 4;
 constexpr uint32_t longest_block = 4096;
 
 // Without a fixed count, a group gets samples in proportion to its noise, rounded to a power of two.
-constexpr uint32_t fewest_samples = 16;
-constexpr uint32_t most_samples = 256;
-constexpr float samples_per_noise = 24;
-constexpr uint32_t typical_samples = 64;
+constexpr uint32_t fewest_samples = 8;
+constexpr uint32_t most_samples = 128;
+constexpr float samples_per_noise = 12;
+constexpr uint32_t typical_samples = 32;
+/// Later passes are each spread as one run.
+constexpr uint32_t first_block = 16;
 /// By then, a group that is buried is known to be.
 constexpr uint32_t samples_to_bury = 4;
 
@@ -114,7 +116,7 @@ void Solver::dispatch(WGPUCommandEncoder encoder, gpu::Kernel& kernel, size_t ch
                       uint32_t count) {
     if (count == 0) return;
     const uint32_t block = fixed_samples_ ? std::min(std::bit_ceil(*fixed_samples_), longest_block)
-                                          : std::max(std::bit_floor(sample_), fewest_samples);
+                                          : std::max(std::bit_floor(sample_), first_block);
     const Params params{first_group,       chunks_[chunk].count,    sample_,
                         samples_in_step(), sample_ / block * block, uint32_t(std::countr_zero(block))};
     kernel.dispatch(encoder, {.params = params,
