@@ -109,9 +109,10 @@ enum class ExistingCoordinates { keep_if_good, replace };
 /// vertices, adds a set of coordinates, and removes all lightmaps. The scene changes only in `finish`.
 class SceneUnwrapper {
 public:
+    /// `wanted` is empty, or says for each node whether it may have a place in a new atlas.
     explicit SceneUnwrapper(Scene& scene, const UnwrapOptions& options = {},
                             ExistingCoordinates existing = ExistingCoordinates::keep_if_good,
-                            ParallelFor threads = parallel_for);
+                            ParallelFor threads = parallel_for, const std::vector<bool>& wanted = {});
     ~SceneUnwrapper();
 
     // As for Unwrapper.

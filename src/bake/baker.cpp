@@ -6,6 +6,7 @@
 #include "bake/grid/placement.hpp"
 #include "bake/light_modes.hpp"
 #include "bake/lightmap/lightmap_stage.hpp"
+#include "bake/lightmap/surfaces.hpp"
 #include "bake/old_light.hpp"
 #include "bake/reflections/reflection_stage.hpp"
 #include "gpu/checks.hpp"
@@ -47,7 +48,7 @@ BakedLighting lighting_for(BakedLighting lighting, const BakeOptions& options) {
 class UnwrapStage final : public Stage {
 public:
     UnwrapStage(Scene& scene, const UnwrapOptions& options, const ParallelFor& threads, BakeResult& result)
-        : unwrapper_(scene, options, ExistingCoordinates::keep_if_good, threads),
+        : unwrapper_(scene, options, ExistingCoordinates::keep_if_good, threads, baking::lightmapped_nodes(scene)),
           padding_(unwrapping::padding(options)),
           result_(result) {}
 

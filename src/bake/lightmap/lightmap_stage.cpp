@@ -2,15 +2,10 @@
 
 #include "bake/lightmap/finisher.hpp"
 #include "bake/lightmap/solver.hpp"
+#include "bake/lightmap/surfaces.hpp"
 
 namespace sconce::baking {
 namespace {
-
-std::vector<bool> lightmapped_nodes(const Scene& scene) {
-    std::vector<bool> lightmapped;
-    for (const MeshRole role : mesh_roles(scene)) lightmapped.push_back(role == MeshRole::lightmapped);
-    return lightmapped;
-}
 
 /// Appends the pages and then, if there are any, their backs. Returns where the pages start.
 template <class Page>

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "trace/placement.hpp"
 #include "unwrap/scene/contents.hpp"
 
 namespace sconce::baking {
@@ -85,6 +86,19 @@ AtlasTriangle AtlasSurface::triangle(size_t index) const {
     return result;
 }
 
+std::vector<bool> lightmapped_nodes(const Scene& scene) {
+    const std::vector<MeshRole> roles = mesh_roles(scene);
+    std::vector<bool> lightmapped(roles.size());
+    for (Index n = 0; n < roles.size(); ++n) {
+        const Node& node = scene.nodes[n];
+        if (!node.mesh || roles[n] != MeshRole::lightmapped) continue;
+        for (Index p = 0; p < scene.meshes[*node.mesh].primitives.size(); ++p) {
+            if (!trace::is_backdrop(scene, node, p)) lightmapped[n] = true;
+        }
+    }
+    return lightmapped;
+}
+
 std::vector<AtlasSurface> atlas_surfaces(const Scene& scene, const Pose& pose, const std::vector<bool>& lightmapped,
                                          glm::dvec3 origin) {
     std::vector<AtlasSurface> surfaces;
@@ -99,7 +113,7 @@ std::vector<AtlasSurface> atlas_surfaces(const Scene& scene, const Pose& pose, c
         const std::vector<Primitive>& primitives = scene.meshes[*node.mesh].primitives;
         for (size_t p = 0; p < std::min(primitives.size(), node.atlas.size()); ++p) {
             const std::optional<AtlasBinding>& binding = node.atlas[p];
-            if (!binding || !unwrapping::has_triangles(primitives[p])) continue;
+            if (!binding || !unwrapping::has_triangles(primitives[p]) || trace::is_backdrop(scene, node, p)) continue;
             if (!unwrapping::has_texcoord(primitives[p], binding->texcoord)) continue;
             const auto posed = in_pose(primitives[p], scene, pose, n, origin);
             for (size_t i = 0; i < std::min(copies.size(), binding->regions.size()); ++i) {

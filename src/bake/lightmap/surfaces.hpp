@@ -43,6 +43,9 @@ private:
     bool double_sided_;
 };
 
+/// For each node, whether its role is `lightmapped` and it is more than a backdrop.
+std::vector<bool> lightmapped_nodes(const Scene& scene);
+
 /// Of the nodes that have an `atlas` and are `lightmapped`, in `pose` and relative to `origin`. They refer to `scene`.
 std::vector<AtlasSurface> atlas_surfaces(const Scene& scene, const Pose& pose, const std::vector<bool>& lightmapped,
                                          glm::dvec3 origin);

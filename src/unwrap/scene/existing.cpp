@@ -36,7 +36,7 @@ std::optional<AtlasBinding> declared_binding(const Scene& scene, const Node& nod
     return lightmap != nullptr ? binding_of(*lightmap, node) : std::nullopt;
 }
 
-/// Asks `bind` about all that belongs in the atlas. Only what moves may go without, since a bake leaves that out.
+/// Asks `bind` about all that belongs in the atlas. Only what moves or is unlit may go without, as in a bake.
 template <typename Bind>
 std::optional<Bindings> bind_all(const Scene& scene, Bind bind) {
     const std::vector<bool> moving = moving_nodes(scene);
@@ -50,12 +50,13 @@ std::optional<Bindings> bind_all(const Scene& scene, Bind bind) {
         for (Index k = 0; k < primitives.size(); ++k) {
             if (!has_triangles(primitives[k])) continue;
             std::optional<AtlasBinding> binding = bind(node, k);
-            const bool moves = moving[i] || !primitives[k].targets.empty();
+            const bool is_optional = moving[i] || !node.morph_weights.empty() || !primitives[k].targets.empty() ||
+                                     scene.materials[primitives[k].material].unlit;
             if (binding && has_texcoord(primitives[k], binding->texcoord) &&
                 binding->regions.size() == copy_count(node)) {
                 bindings[i][k] = std::move(binding);
                 any = true;
-            } else if (!moves || node.settings.role == MeshRole::lightmapped) {
+            } else if (!is_optional || node.settings.role == MeshRole::lightmapped) {
                 return std::nullopt;
             }
         }

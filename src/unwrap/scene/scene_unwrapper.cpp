@@ -132,12 +132,12 @@ SceneAtlas SceneUnwrapper::Job::replace() {
 }
 
 SceneUnwrapper::SceneUnwrapper(Scene& scene, const UnwrapOptions& options, ExistingCoordinates existing,
-                               ParallelFor threads)
+                               ParallelFor threads, const std::vector<bool>& wanted)
     : job_(std::make_unique<Job>(Job{scene})) {
     check(options);
     if (existing == ExistingCoordinates::keep_if_good) job_->existing = find_good_atlas(scene, options);
     if (job_->existing) return;
-    job_->users = find_users(scene, job_->notices);
+    job_->users = find_users(scene, wanted, job_->notices);
     std::vector<UnwrapMesh> meshes;
     meshes.reserve(job_->users.size());
     for (const Users& users : job_->users) meshes.push_back(describe(scene, users));

@@ -67,9 +67,10 @@ void Grouping::add_mesh(const Scene& scene, const Pose& pose, Index mesh, std::s
 
 }  // namespace
 
-std::vector<Users> find_users(const Scene& scene, std::vector<std::string>& notices) {
+std::vector<Users> find_users(const Scene& scene, const std::vector<bool>& wanted, std::vector<std::string>& notices) {
     std::vector<std::vector<Index>> by_mesh(scene.meshes.size());
     for (Index node = 0; node < scene.nodes.size(); ++node) {
+        if (node < wanted.size() && !wanted[node]) continue;
         if (belongs_in_atlas(scene.nodes[node])) by_mesh[*scene.nodes[node].mesh].push_back(node);
     }
     const Pose pose = rest_pose(scene);

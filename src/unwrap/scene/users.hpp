@@ -13,6 +13,6 @@ struct Users {
 };
 
 /// Sorted by mesh. A mesh has several groups only if sharing would make the density very uneven.
-std::vector<Users> find_users(const Scene& scene, std::vector<std::string>& notices);
+std::vector<Users> find_users(const Scene& scene, const std::vector<bool>& wanted, std::vector<std::string>& notices);
 
 }  // namespace sconce::unwrapping
