@@ -77,11 +77,32 @@ std::vector<Tile> bin_triangles(std::span<const AtlasSurface> surfaces, const At
     return tiles;
 }
 
+glm::i8vec3 to_bytes(glm::vec3 direction) { return direction * 127.0f; }
+
+TexelFrame frame_of(const AtlasTriangle& triangle, const Outline& outline) {
+    const auto& [a, b, c] = triangle.positions;
+    const auto step = [&](glm::dvec2 texels) {
+        if (outline.area() == 0) return texels.x * (b - a) + texels.y * (c - a);
+        const glm::dvec3 weights = outline.barycentrics(triangle.texels[0] + texels);
+        return weights.y * (b - a) + weights.z * (c - a);
+    };
+    const glm::dvec3 x = step({1, 0});
+    const glm::dvec3 y = step({0, 1});
+    return {.along_x = to_bytes(glm::normalize(x)),
+            .along_y = to_bytes(glm::normalize(y)),
+            .normal = to_bytes(triangle.face_normal),
+            .is_mirrored = glm::dot(glm::cross(x, y), glm::dvec3{triangle.face_normal}) < 0,
+            .step = float(std::max(glm::length(x), glm::length(y)))};
+}
+
 /// A triangle, ready to give texels.
 class Face {
 public:
     Face(const AtlasTriangle& triangle, bool double_sided)
-        : triangle_(triangle), outline_(triangle.texels), double_sided_(double_sided) {
+        : triangle_(triangle),
+          outline_(triangle.texels),
+          frame_(frame_of(triangle, outline_)),
+          double_sided_(double_sided) {
         width_ = float(std::sqrt(triangle.area / (outline_.area() > 0 ? outline_.area() : 1)));
         // A ray's test against a plane is off by a few roundings of the coordinates that count along its normal.
         const auto& [a, b, c] = triangle.positions;
@@ -94,6 +115,11 @@ public:
     [[nodiscard]] const Outline& outline() const { return outline_; }
     [[nodiscard]] glm::vec3 normal() const { return triangle_.face_normal; }
     [[nodiscard]] bool double_sided() const { return double_sided_; }
+
+    [[nodiscard]] TexelFrame frame(bool back) const {
+        if (!back) return frame_;
+        return {frame_.along_x, frame_.along_y, -frame_.normal, !frame_.is_mirrored, frame_.step};
+    }
 
     /// `side` is 1 for the front and -1 for the back. The texel's place in the atlas is left to the caller.
     [[nodiscard]] Texel texel_at(glm::dvec3 weights, float side) const {
@@ -123,6 +149,7 @@ public:
 private:
     AtlasTriangle triangle_;
     Outline outline_;
+    TexelFrame frame_;
     bool double_sided_;
     bool is_flat_;
     float width_;
@@ -153,7 +180,7 @@ public:
     }
 
     /// In square blocks, so that the rays of a workgroup start close together.
-    void append_texels(std::vector<Texel>& texels, uint32_t layer, bool back) const {
+    void append_texels(AtlasTexels& run, uint32_t layer, bool back) const {
         constexpr int blocks_across = tile_size / block_size;
         for (int i = 0; i < tile_size * tile_size; ++i) {
             const int block = i / (block_size * block_size);
@@ -161,7 +188,8 @@ public:
                                   glm::ivec2{i % block_size, i / block_size % block_size};
             const Cell& cell = cells_[index_of(at)];
             if (cell.face == Cell::no_face || (back && !faces_[cell.face].double_sided())) continue;
-            Texel& texel = texels.emplace_back(faces_[cell.face].texel_at(weights_in(cell, at), back ? -1 : 1));
+            run.frames.push_back(faces_[cell.face].frame(back));
+            Texel& texel = run.texels.emplace_back(faces_[cell.face].texel_at(weights_in(cell, at), back ? -1 : 1));
             texel.x = uint16_t(at.x);
             texel.y = uint16_t(at.y);
             texel.layer = uint16_t(layer);
@@ -218,6 +246,20 @@ private:
     std::vector<Cell> cells_{size_t{tile_size} * tile_size};
 };
 
+/// Takes `list` out of each run.
+template <class T>
+std::vector<T> join(std::span<AtlasTexels> runs, std::vector<T> AtlasTexels::* list) {
+    size_t count = 0;
+    for (const AtlasTexels& run : runs) count += (run.*list).size();
+    std::vector<T> joined;
+    joined.reserve(count);
+    for (AtlasTexels& run : runs) {
+        const std::vector<T> part = std::move(run.*list);
+        joined.insert(joined.end(), part.begin(), part.end());
+    }
+    return joined;
+}
+
 }  // namespace
 
 AtlasTexels rasterize_atlas(const Scene& scene, const Pose& pose, const std::vector<bool>& lightmapped,
@@ -226,21 +268,20 @@ AtlasTexels rasterize_atlas(const Scene& scene, const Pose& pose, const std::vec
     AtlasTexels atlas{.layers = layers_for(surfaces, scene.atlas_size)};
     const std::vector<Tile> tiles = bin_triangles(surfaces, atlas.layers);
 
-    std::vector<std::vector<Texel>> runs(tiles.size());
-    threads(tiles.size(), [&](size_t i) {
-        const TileRaster raster{tiles[i], surfaces, atlas.layers.size};
-        const std::optional<uint32_t> back = atlas.layers.back_of_page[tiles[i].page];
-        runs[i].reserve(size_t{tile_size} * tile_size * (back ? 2 : 1));
-        raster.append_texels(runs[i], tiles[i].page, false);
-        if (back) raster.append_texels(runs[i], *back, true);
+    std::vector<AtlasTexels> runs(surfaces.size() + tiles.size());
+    threads(runs.size(), [&](size_t i) {
+        if (i < surfaces.size()) {
+            runs[i].borders = borders_of(surfaces[i]);
+            return;
+        }
+        const Tile& tile = tiles[i - surfaces.size()];
+        const TileRaster raster{tile, surfaces, atlas.layers.size};
+        raster.append_texels(runs[i], tile.page, false);
+        if (const auto back = atlas.layers.back_of_page[tile.page]) raster.append_texels(runs[i], *back, true);
     });
-    size_t count = 0;
-    for (const std::vector<Texel>& run : runs) count += run.size();
-    atlas.texels.reserve(count);
-    for (std::vector<Texel>& run : runs) {
-        atlas.texels.insert(atlas.texels.end(), run.begin(), run.end());
-        run = std::vector<Texel>{};
-    }
+    atlas.texels = join(runs, &AtlasTexels::texels);
+    atlas.frames = join(runs, &AtlasTexels::frames);
+    atlas.borders = join(runs, &AtlasTexels::borders);
     return atlas;
 }
 

@@ -3,6 +3,10 @@
 
 #include <sconce/scene.hpp>
 
+#include <glm/ext/vector_int3_sized.hpp>
+
+#include "bake/lightmap/borders.hpp"
+
 namespace sconce::baking {
 
 /// Texel in texel.wgsl, which describes the fields.
@@ -20,6 +24,15 @@ struct Texel {
 };
 static_assert(sizeof(Texel) == 32);
 
+/// How a page lies on the surface at a texel. The directions are in scene space, times 127.
+struct TexelFrame {
+    glm::i8vec3 along_x;
+    glm::i8vec3 along_y;
+    glm::i8vec3 normal;
+    bool is_mirrored;  ///< from the side that is lit, the turn from x to y is clockwise
+    float step;        ///< to the next texel in metres, along the axis where that is farther
+};
+
 /// A lightmap's layers are its pages, then the backs of those pages that have double-sided surfaces.
 struct AtlasLayers {
     uint32_t size = 0;  ///< in texels
@@ -31,6 +44,8 @@ struct AtlasTexels {
     AtlasLayers layers;
     /// Every texel that a triangle touches, once. Texels that are close in the list are close on a surface.
     std::vector<Texel> texels;
+    std::vector<TexelFrame> frames;  ///< one for each texel
+    std::vector<BorderEdge> borders;
 };
 
 /// The texels of the nodes that have an `atlas` and are `lightmapped`, in `pose` and relative to `origin`.
