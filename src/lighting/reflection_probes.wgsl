@@ -78,7 +78,8 @@ fn normalise_reflection(radiance: vec3f, there: vec3f, here: vec3f, roughness: f
     let least = 1e-3 * luma(here) + 1e-20;
     let ratio = (luma(here) + least) / (luma(there) + least);
     let sharp = radiance * min(mix(3.0, 1.0, saturate(roughness / 0.4)) * ratio, 1.0);
-    let blurred = (radiance + 1e-3 * here) * (here + least) / (there + 1e-3 * here + least);
+    // How the lobe differs from the diffuse one is known only at the probe, so only its root is trusted here.
+    let blurred = here * sqrt((radiance + least) / (there + least));
     return mix(sharp, blurred, smoothstep(0.5, 0.9, roughness));
 }
 

@@ -108,6 +108,11 @@ float distance_to(const ProbeBox& box, glm::vec3 point) {
     return glm::distance(point, glm::clamp(point, box.min, box.max));
 }
 
+double volume(const ProbeBox& box) {
+    const glm::dvec3 size = box.max - box.min;
+    return size.x * size.y * size.z;
+}
+
 /// A corridor's box may run on through a doorway, to the far wall of a hall. That end of it is left to the hall.
 ProbeBox own_part(const Room& room, const std::vector<const Room*>& chosen) {
     const float slack = blend_share * room.shortest_side();
@@ -121,7 +126,7 @@ ProbeBox own_part(const Room& room, const std::vector<const Room*>& chosen) {
         const bool is_parallel = std::abs(glm::dot(room.axes[0], hall->axes[0])) > 0.999f ||
                                  std::abs(glm::dot(room.axes[0], hall->axes[2])) > 0.999f;
         const glm::ivec3 held = holds_low + holds_high;
-        if (!is_parallel || held.x + held.y + held.z != 5) continue;
+        if (!is_parallel || held.x + held.y + held.z != 5 || volume(hall->box) < volume(room.box)) continue;
         for (int axis = 0; axis < 3; ++axis) {
             if (!holds_low[axis] && other.min[axis] > 0) own.max[axis] = std::min(own.max[axis], other.min[axis]);
             if (!holds_high[axis] && other.max[axis] < 0) own.min[axis] = std::max(own.min[axis], other.max[axis]);
@@ -174,10 +179,6 @@ bool is_lone_object(const std::vector<const Room*>& chosen, const std::vector<Pr
 
 /// A booth in a hall must hide the hall's probe.
 int32_t priority_of(const Room& room, const std::vector<const Room*>& chosen) {
-    const auto volume = [](const ProbeBox& box) {
-        const glm::dvec3 size = box.max - box.min;
-        return size.x * size.y * size.z;
-    };
     return int32_t(std::ranges::count_if(chosen, [&](const Room* other) {
         return volume(other->box) > 4 * volume(room.box) && distance_to(other->box, other->to_local(room.eye)) == 0;
     }));
