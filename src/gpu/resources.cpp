@@ -23,6 +23,10 @@ Texture create_texture(const Context& context, const TextureOptions& options) {
         throw Error{std::string{options.label} + " would be " + to_string(options.size) +
                     ", but each side must be 1 to " + std::to_string(limit) + " pixels"};
     }
+    if (const uint32_t most = context.shared().limits.maxTextureArrayLayers; options.layers > most) {
+        throw Error{std::string{options.label} + " would have " + std::to_string(options.layers) +
+                    " layers, but the adapter allows " + std::to_string(most)};
+    }
     const WGPUTextureDescriptor descriptor{
         .label = text(options.label),
         .usage = options.usage | WGPUTextureUsage_TextureBinding | WGPUTextureUsage_CopySrc | WGPUTextureUsage_CopyDst,

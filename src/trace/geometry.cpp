@@ -16,13 +16,18 @@ using gpu_scene::Deformation;
 /// A ray is quicker in one tree than in two, so copies join the top level as long as they are this few pairs in all.
 constexpr size_t most_copied_pairs = 1 << 18;
 
+struct Place {
+    uint32_t placement;
+    glm::dmat4 to_scene{1};  ///< in floats it would shift a mesh whose vertices are far from its pivot
+};
+
 /// A primitive's triangles, and the places where they stand.
 struct Shape {
     const Primitive* primitive;
     uint32_t material;
     uint32_t lightmap_texcoord;
     std::vector<gpu_scene::Vertex> vertices;
-    std::vector<uint32_t> placements;
+    std::vector<Place> places;
 
     std::vector<glm::vec3> positions;
     std::vector<PairCorners> corners;
@@ -48,8 +53,6 @@ uint32_t flags_of(const Scene& scene, const Node& node, Index primitive_index) {
            (is_backdrop(scene, node, primitive_index) ? Placement::backdrop : 0u);
 }
 
-glm::dmat4 to_matrix(const glm::mat3x4& rows) { return glm::transpose(glm::dmat4{rows}); }
-
 class Builder {
 public:
     Builder(Geometry& geometry, const Materials& materials) : geometry_(geometry), materials_(materials) {}
@@ -66,7 +69,7 @@ public:
             if (shape.is_instanced) {
                 deepest = std::max(deepest, add_instances(shape, instances) + 1);
             } else {
-                for (const uint32_t placement : shape.placements) add_pairs(shape, placement, true, loose);
+                for (const Place& place : shape.places) add_pairs(shape, place, true, loose);
             }
         }
         split_references(loose, geometry_.pairs);
@@ -78,11 +81,9 @@ private:
     [[nodiscard]] bool emits(const Shape& shape) const { return materials_.mean_radiance(shape.material) > 0; }
 
     void choose_instances(std::vector<Shape>& shapes) const {
-        const auto copied_pairs = [](const Shape* shape) {
-            return shape->corners.size() * (shape->placements.size() - 1);
-        };
-        const auto is_invertible = [&](uint32_t placement) {
-            return std::isnormal(float(glm::determinant(to_matrix(geometry_.placements[placement].to_scene))));
+        const auto copied_pairs = [](const Shape* shape) { return shape->corners.size() * (shape->places.size() - 1); };
+        const auto is_invertible = [](const Place& place) {
+            return std::isnormal(float(glm::determinant(place.to_scene)));
         };
         std::vector<Shape*> order(shapes.size());
         std::iota(order.begin(), order.end(), shapes.data());
@@ -91,32 +92,32 @@ private:
         for (Shape* shape : order) {
             copied += copied_pairs(shape);
             shape->is_instanced = copied > most_copied_pairs && !emits(*shape);
-            if (shape->is_instanced) std::erase_if(shape->placements, std::not_fn(is_invertible));
-            shape->is_instanced &= !shape->placements.empty();
+            if (shape->is_instanced) std::erase_if(shape->places, std::not_fn(is_invertible));
+            shape->is_instanced &= !shape->places.empty();
         }
     }
 
     /// In the scene if `is_placed`, and else in the mesh's own space.
-    void add_pairs(const Shape& shape, uint32_t placement_index, bool is_placed, std::vector<Reference>& references) {
-        const Placement& placement = geometry_.placements[placement_index];
+    void add_pairs(const Shape& shape, const Place& place, bool is_placed, std::vector<Reference>& references) {
+        const Placement& placement = geometry_.placements[place.placement];
         const gpu_scene::MaterialTraits& material = materials_[shape.material];
         const bool is_clear = material.may_be_clear || material.may_have_holes || placement.flags & Placement::backdrop;
         const uint32_t flags =
             link::leaf | (is_clear ? link::clear : 0) | (material.double_sided ? 0 : link::one_sided);
-        const glm::dmat3x4 rows = is_placed ? glm::dmat3x4{placement.to_scene} : glm::dmat3x4{1};
+        const glm::dmat4 transform = is_placed ? place.to_scene : glm::dmat4{1};
 
         for (PairCorners corners : shape.corners) {
             if (is_placed && placement.flags & Placement::mirrored) std::swap(corners[1], corners[3]);
             Reference reference{.link = flags | uint32_t(geometry_.pairs.size())};
             std::array<glm::vec3, 4> points;
             for (size_t i = 0; i < 4; ++i) {
-                points[i] = glm::dvec4{shape.positions[corners[i]], 1} * rows;
+                points[i] = transform * glm::dvec4{shape.positions[corners[i]], 1};
                 reference.box.add(points[i]);
                 corners[i] += shape.first_vertex;
             }
             if (!(reference.box.half_area() < 1e30f)) throw Error{"the scene is too large to trace"};
             geometry_.pairs.push_back({points[0], points[1] - points[0], points[2] - points[0], points[3] - points[0]});
-            geometry_.pair_records.push_back({corners, placement_index});
+            geometry_.pair_records.push_back({corners, place.placement});
             references.push_back(reference);
             if (emits(shape)) geometry_.emitters.push_back(reference.link);
         }
@@ -125,12 +126,11 @@ private:
     /// Returns the stack that the shape's tree needs.
     uint32_t add_instances(const Shape& shape, std::vector<Reference>& instances) {
         std::vector<Reference> references;
-        add_pairs(shape, shape.placements.front(), false, references);
+        add_pairs(shape, shape.places.front(), false, references);
         split_references(references, geometry_.pairs);
         const WideTree tree = build_tree(references, stack_size / 2, geometry_.nodes, parallel_for);
-        for (const uint32_t index : shape.placements) {
+        for (const auto& [index, to_scene] : shape.places) {
             Placement& placement = geometry_.placements[index];
-            const glm::dmat4 to_scene = to_matrix(placement.to_scene);
             placement.from_scene = gpu_scene::rows_from_origin(glm::inverse(to_scene), glm::dvec3{0});
             placement.root = tree.root;
             const Bounds box = Bounds{tree.box.min, tree.box.max}.transformed(to_scene);
@@ -184,10 +184,12 @@ Geometry::Geometry(Context& context, const Scene& scene, const Pose& pose, glm::
 
             const std::vector<Instance>& instances = node.instances.empty() || is_skinned ? once : node.instances;
             for (size_t i = 0; i < instances.size(); ++i) {
-                shape.placements.push_back(placements.size());
+                Place& place = shape.places.emplace_back(placements.size());
                 Placement& placed = placements.emplace_back(placement);
                 if (!is_skinned) {
                     const glm::dmat4 world = pose.world[index] * glm::dmat4{instances[i].transform};
+                    place.to_scene = world;
+                    place.to_scene[3] -= glm::dvec4{origin, 0};
                     placed.to_scene = gpu_scene::rows_from_origin(world, origin);
                     is_mirrored = glm::determinant(glm::dmat3{world}) < 0;
                 }
@@ -195,8 +197,7 @@ Geometry::Geometry(Context& context, const Scene& scene, const Pose& pose, glm::
                 if (!atlas) continue;
                 const AtlasRegion& region = atlas->regions.at(atlas->regions.size() == 1 ? 0 : i);
                 placed.to_lightmap = {{region.scale.x, 0}, {0, region.scale.y}, region.offset};
-                lightmapped.push_back(
-                    {shape.placements.back(), region.page, index, k, materials[shape.material].double_sided});
+                lightmapped.push_back({place.placement, region.page, index, k, materials[shape.material].double_sided});
             }
         }
     }

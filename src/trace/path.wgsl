@@ -8,6 +8,7 @@
 @group(0) @binding(33) var light_cache: texture_2d_array<u32>;
 
 const MOST_BOUNCES = 64u;
+const EXACT_BOUNCES = 4u;
 const MOST_RAYS = 256;
 // A ray drawn with a density above this is as good as mirrored: it sees what a camera sees.
 const MIRROR_DENSITY = 10.0;
@@ -208,7 +209,7 @@ fn meet_surface(path: ptr<function, Path>, ray: Ray, hit: Hit, is_shadow: bool, 
         normal = mapped_normal(face, point, normal, textured.normal_texel);
     }
     let side = select(1.0, -1.0, is_back);
-    let brdf = make_brdf(surface, normal * side, -ray.direction, brdf_table, linear_clamp);
+    var brdf = make_brdf(surface, normal * side, -ray.direction, brdf_table, linear_clamp);
     let passing = mix(vec3f(1.0), brdf.transmittance, surface.opacity);
     if is_shadow {
         (*path).carried *= passing;
@@ -231,9 +232,17 @@ fn meet_surface(path: ptr<function, Path>, ray: Ray, hit: Hit, is_shadow: bool, 
         (*path).first_normal = face.normal * side;
     }
 
+    // Over many bounces, the uneven weights of a rough lobe multiply into sparks. Its shape no longer shows by then.
+    let is_rough = surface.roughness > 0.6;
+    if is_rough && (*path).bounces >= EXACT_BOUNCES {
+        brdf.diffuse_albedo = albedo;
+        brdf.specular_albedo = vec3f(0.0);
+        brdf.multiple_scattering = vec3f(0.0);
+    }
+
     // Irradiance cannot say what a shiny surface reflects, unless that is little beside its diffuse light.
     var cached = vec4f(0.0);
-    if use_lightmaps && (surface.roughness > 0.6 || specular_chance(brdf) < 0.5) {
+    if use_lightmaps && (is_rough || specular_share(brdf) < 0.5) {
         cached = cached_irradiance(face, point, is_back);
         let share = diffuse_share(path, Reflected(brdf.diffuse_albedo, brdf.specular_albedo));
         collect(path, (*path).throughput * albedo * cached.rgb / PI, share);

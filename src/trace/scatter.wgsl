@@ -5,9 +5,14 @@
 
 @group(0) @binding(32) var brdf_table: texture_2d<f32>;
 
-fn specular_chance(brdf: Brdf) -> f32 {
+fn specular_share(brdf: Brdf) -> f32 {
     let specular = luma(brdf.specular_albedo);
     return specular / max(specular + luma(brdf.diffuse_albedo), 1e-20);
+}
+
+// Most of the directions that a very rough lobe's facets give point into the surface, so a cosine serves it better.
+fn specular_chance(brdf: Brdf) -> f32 {
+    return specular_share(brdf) * (1.0 - brdf.alpha * brdf.alpha);
 }
 
 fn sample_brdf(brdf: Brdf, random: vec2f) -> vec3f {

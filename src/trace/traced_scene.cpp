@@ -60,7 +60,7 @@ float typical_light(std::span<const LightRecord> lights, std::span<const LightNo
 gpu::Texture create_light_cache(const Context& context, uint32_t side, uint32_t layers) {
     return gpu::create_texture(
         context,
-        {"a lightmap page", {side, side}, WGPUTextureFormat_RG32Uint, WGPUTextureUsage_StorageBinding, 1, layers});
+        {"the lightmap", {side, side}, WGPUTextureFormat_RG32Uint, WGPUTextureUsage_StorageBinding, 1, layers});
 }
 
 TracedScene::TracedScene(Context& context, const Scene& scene, const TraceOptions& options,

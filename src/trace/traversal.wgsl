@@ -124,11 +124,13 @@ fn test_pair(link: u32, probe: Probe, query: Query, hit: ptr<function, Hit>) -> 
     let size = dot(abs(pair.ab) + abs(pair.ac) + abs(pair.ad), vec3f(1.0));
     let slack = probe.slack * size * (dot(abs(offset), vec3f(1.0)) + size) * abs(inverse);
 
-    // Of two faces back to back, the one that faces the ray wins.
+    // Of faces in one plane, the clear ones come first, each at a distance of its own; then one that faces the ray.
+    let is_clear = (link & LINK_CLEAR) != 0u;
+    let order = select(1.0, 1.0 - f32(32u + 2u * (link & 63u)) * 0x1p-23f, is_clear);
     let is_front = facing > vec2f(0.0);
-    let distances = (offset * normals) * inverse * select(vec2f(1.0 + 0x1p-20f), vec2f(1.0), is_front);
+    let distances = (offset * normals) * inverse * select(vec2f(order + 0x1p-20f), vec2f(order), is_front);
     let counts = is_front | ((facing < vec2f(0.0)) & vec2((link & query.culled_links) == 0u));
-    let is_ahead = distances > vec2f(select(0.0, query.passed, (link & LINK_CLEAR) != 0u));
+    let is_ahead = distances > vec2f(select(0.0, query.passed, is_clear));
     let found = select(vec2f(FAR), distances, counts & is_ahead & (min(min(u, v), 1.0 - u - v) >= -slack));
 
     let is_second = found.y < found.x;

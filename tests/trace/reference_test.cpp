@@ -72,6 +72,17 @@ TEST(Reference, AnUnseenPanelGivesLightAndAOneSidedOneGivesNoneBehind) {
     EXPECT_EQ(mean_green(stage, under_sky(0, 16, pinhole())), 0);
 }
 
+TEST(Reference, APanelFlushWithTheCeilingLosesNoLight) {
+    Material unseen = glowing(glm::vec3{1});
+    unseen.alpha_mode = AlphaMode::blend;
+    unseen.base_color.a = 0;
+    Stage stage;
+    stage.add(quad(), matte());
+    stage.add(quad(), matte(glm::vec3{0}), {{0, 0, 1}, facing({0, 0, -1}), glm::dvec3{3}});
+    stage.add(disc(), unseen, {{0, 0, 1}, facing({0, 0, -1})});
+    EXPECT_NEAR(mean_green(stage, under_sky(0, 64, pinhole())), 0.5, 0.005);
+}
+
 TEST(Reference, AgreesWithTheRasterizerOnAHundredLampsAndATexturedGlossyFloor) {
     Stage stage;
     ByteImage pattern{{5, 3}};
