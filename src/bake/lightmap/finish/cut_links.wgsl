@@ -13,7 +13,7 @@
 
 // As under a rug or behind a lamp, where the light has nothing to do with that beside it.
 fn is_covered(place: Place) -> bool {
-    return place.closeness > 2.5;
+    return place.closeness > 3.5;
 }
 
 // The way goes over a point above the middle, so that a curve or a small step is no wall.
@@ -41,7 +41,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let found = estimate_from(sums[index - params.chunk_start]);
     let here = unpack_place(read_words(places, index));
     var kept = read_words(links, index);
-    var flags = select(0u, RESOLVED_ROOMY, here.closeness < 0.9);
+    var flags = select(RESOLVED_ROOMY, 0u, is_covered(here));
     if found.samples == 0.0 {
         flags = RESOLVED_BURIED;
         kept = vec4u(UNLINKED);
@@ -53,11 +53,13 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         let there = unpack_place(read_words(places, kept[slot]));
         // A wall that close takes 40% of the rays, so the chance that all have missed it is slight.
         let is_in_the_open = found.samples >= 16.0 && found.nearest > 8.0 * distance(here.position, there.position);
-        if read_floats(direct, kept[slot]).w < 0.0 || is_covered(here) != is_covered(there) {
+        let is_walled = read_floats(direct, kept[slot]).w < 0.0 ||
+            (!(is_in_the_open && there.closeness < 0.125) && is_walled_off(here, there));
+        flags |= select(0u, RESOLVED_WALL << slot, is_walled);
+        // At the very foot of a wall a texel seems covered, but one beside it does not.
+        flags |= select(RESOLVED_ROOMY, 0u, is_walled || is_covered(there));
+        if is_walled || is_covered(here) != is_covered(there) {
             kept[slot] = UNLINKED;
-        } else if !(is_in_the_open && there.closeness < 0.125) && is_walled_off(here, there) {
-            kept[slot] = UNLINKED;
-            flags |= RESOLVED_WALL << slot;
         }
     }
     textureStore(new_links, sheet_xy(index), sheet_layer(index), kept);

@@ -64,11 +64,11 @@ float ceiling_at(const TexelGraph& graph, std::span<const Resolved> texels, uint
     return ceiling;
 }
 
-/// For a wall that is thinner than a texel, so that there are lit texels on both sides.
+/// For a wall so thin that a filter reaches the lit texels on its far side.
 void dim_beyond_wall(const TexelGraph& graph, Image& page, const Texel& texel, glm::ivec2 step, float dark) {
     constexpr float harmless_ratio = 32;
     for (int ahead = 1; ahead <= 2; ++ahead) {
-        for (int aside = -1; aside <= 1; ++aside) {
+        for (int aside = -ahead; aside <= ahead; ++aside) {
             const glm::ivec2 at = glm::ivec2{texel.x, texel.y} + ahead * step + aside * glm::ivec2{step.y, step.x};
             if (graph.texel_at(texel.layer, at) == TexelGraph::no_texel) continue;
             glm::vec4& pixel = page.at(at.x, at.y);

@@ -4,6 +4,6 @@ struct Resolved {
     direction_and_flags: u32,
 }
 
-const RESOLVED_WALL = 0x1000000u;  // shifted by a slot: something stands in the way of that link
+const RESOLVED_WALL = 0x1000000u;  // shifted by a slot: that link meets a wall or a buried texel
 const RESOLVED_BURIED = 0x10000000u;
 const RESOLVED_ROOMY = 0x20000000u;  // it is in a space that can be looked into
