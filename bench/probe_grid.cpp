@@ -81,7 +81,7 @@ gpu::TextureView plain_volume(const Context& context, const ProbeGrid& grid) {
     return lighting::create_volume(context, "plain grid", nodes.size * glm::ivec3{1, 1, 7}, texels);
 }
 
-void time_sampling(measure::Run& run, const Options& options, const std::string& name, Scene scene) {
+void time_sampling(measure::Run& run, const Options& options, const std::string& name, const Scene& scene) {
     constexpr Size size{1920, 1080};
     Context& context = run.context();
     const Viewpoint viewpoint = default_viewpoint(scene, pose_at(scene, 0), size);
@@ -118,7 +118,8 @@ void time_sampling(measure::Run& run, const Options& options, const std::string&
     const auto passes = time_frames(context, options, {record}).passes();
     if (passes.empty()) return;
     run.add({name, passes[1].second / passes[0].second, "x", 1.5});
-    for (const auto& [label, ms] : passes) run.add({name + "/" + label, ms, "ms"});
+    run.add({name + "/trilinear", passes[0].second, "ms"});
+    run.add({name + "/visibility", passes[1].second, "ms"});
 }
 
 }  // namespace

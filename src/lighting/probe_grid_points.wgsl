@@ -21,7 +21,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let point = points[id.x];
     var blend = ProbeGridBlend();
     for (var i = 0u; i < arrayLength(&grids); i++) {
-        let sampled = probe_grid_sample(grids[i], cells, light, linear_clamp, point.position, point.normal, point.normal);
+        let sampled =
+            probe_grid_sample(grids[i], cells, light, linear_clamp, point.position, point.normal, point.normal);
         blend = probe_grid_blend(blend, grids[i], sampled);
     }
     results[id.x] = blend.result;
