@@ -94,10 +94,11 @@ size_t split(std::span<Cluster> clusters, uint32_t depth) {
 }
 
 struct Builder {
-    Cluster build(std::span<Cluster> clusters, size_t index, uint32_t depth, uint32_t turns) {
+    /// The first child gets `front` clusters, or if that is 0, those on one side.
+    Cluster build(std::span<Cluster> clusters, size_t index, uint32_t depth, uint32_t turns, size_t front = 0) {
         Cluster whole = clusters.front();
         if (clusters.size() > 1) {
-            const size_t front = split(clusters, depth);
+            if (front == 0) front = split(clusters, depth);
             const size_t children = nodes.size();
             nodes.resize(children + 2);
             const Cluster first = build(clusters.first(front), children, depth + 1, turns);
@@ -116,8 +117,8 @@ struct Builder {
 
 }  // namespace
 
-std::vector<LightNode> build_light_tree(std::span<const gpu_scene::LightRecord> lights, Geometry& geometry,
-                                        const Materials& materials) {
+LightTree::LightTree(std::span<const gpu_scene::LightRecord> lights, Geometry& geometry, const Materials& materials,
+                     bool for_baking) {
     std::vector<Cluster> clusters;
     for (uint32_t i = 0; i < lights.size(); ++i) {
         if (!lights[i].is_directional()) clusters.push_back(lamp_cluster(lights[i], i));
@@ -128,10 +129,16 @@ std::vector<LightNode> build_light_tree(std::span<const gpu_scene::LightRecord> 
         const Cluster cluster = emitter_cluster(geometry.pairs[index], link, materials.mean_radiance(material));
         if (cluster.intensity > 0) clusters.push_back(cluster);
     }
-    if (clusters.empty()) return {};
+    if (clusters.empty()) return;
     Builder builder{geometry.pair_records};
-    builder.build(clusters, 0, 0, 0);
-    return std::move(builder.nodes);
+    const auto is_baked = [&](const Cluster& cluster) {
+        return cluster.link & link::leaf ||
+               lights[cluster.link - lamp_link].flags & gpu_scene::LightRecord::in_lightmap;
+    };
+    const size_t baked = std::stable_partition(clusters.begin(), clusters.end(), is_baked) - clusters.begin();
+    is_halved = for_baking && baked > 0 && baked < clusters.size();
+    builder.build(clusters, 0, 0, 0, is_halved ? baked : 0);
+    nodes = std::move(builder.nodes);
 }
 
 }  // namespace sconce::trace

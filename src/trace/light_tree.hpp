@@ -19,9 +19,15 @@ struct LightNode {
 };
 static_assert(sizeof(LightNode) == 48);
 
-/// Over the lights that are not directional and the geometry's emitters, whose `light_trail` it sets. Empty without
-/// any.
-std::vector<LightNode> build_light_tree(std::span<const gpu_scene::LightRecord> lights, Geometry& geometry,
-                                        const Materials& materials);
+struct LightTree {
+    /// Over the lights that are not directional, and the geometry's emitters, whose `light_trail` it sets.
+    LightTree(std::span<const gpu_scene::LightRecord> lights, Geometry& geometry, const Materials& materials,
+              bool for_baking);
+
+    std::vector<LightNode> nodes;  ///< empty without any lights
+    /// Whether the root parts the sources whose direct light is baked from the others. The two then share the samples
+    /// alike, or a strong real-time lamp would leave the baked ones few.
+    bool is_halved = false;
+};
 
 }  // namespace sconce::trace

@@ -46,7 +46,11 @@ fn descend_light_tree(position: vec3f, normal: vec3f, trail: u32, random: ptr<fu
     for (var turns = trail; reached.link < LINK_LAMP && reached.chance > 0.0; turns >>= 1u) {
         let first = weigh_branch(reached.link, position, normal);
         let second = weigh_branch(reached.link + 1u, position, normal);
-        let chances = vec2f(first.chance, second.chance) / max(first.chance + second.chance, 1e-36);
+        var chances = vec2f(first.chance, second.chance);
+        if reached.link == 1u && scene.light_tree_is_halved != 0u {
+            chances = sign(chances);
+        }
+        chances /= max(chances.x + chances.y, 1e-36);
         let takes_second = select(*random >= chances.x, (turns & 1u) != 0u, trail != 0u);
         let chance = select(chances.x, chances.y, takes_second);
         *random = reuse(*random, select(0.0, chances.x, takes_second), max(chance, 1e-30));

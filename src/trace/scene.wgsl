@@ -6,6 +6,7 @@ struct TracedScene {
     root: u32,
     sun_count: u32,  // the first of `lights`
     has_light_tree: u32,
+    light_tree_is_halved: u32,  // see LightTree in light_tree.hpp
     sky_cells: u32,  // 0: the sky is even enough to need no sampling
     sky_scale: f32,  // turns texels into radiance
     background_scale: f32,

@@ -19,6 +19,7 @@ struct alignas(16) SceneRecord {
     uint32_t root = 0;
     uint32_t sun_count = 0;
     uint32_t has_light_tree = 0;
+    uint32_t light_tree_is_halved = 0;
     uint32_t sky_cells = 0;
     float sky_scale = 1;
     float background_scale = 1;
@@ -74,17 +75,18 @@ TracedScene::TracedScene(Context& context, const Scene& scene, const TraceOption
 
     Materials materials{scene};
     Geometry geometry{context, scene, pose, origin_, options.for_baking, materials, notices};
-    std::vector<LightNode> light_tree = build_light_tree(lights, geometry, materials);
-    light_unit_ = typical_light(lights, light_tree, sky.radiance, geometry.top.box);
+    LightTree light_tree{lights, geometry, materials, options.for_baking};
+    light_unit_ = typical_light(lights, light_tree.nodes, sky.radiance, geometry.top.box);
     for (LightRecord& light : lights) light.intensity /= light_unit_;
-    for (LightNode& node : light_tree) node.intensity /= light_unit_;
+    for (LightNode& node : light_tree.nodes) node.intensity /= light_unit_;
 
     Materials::Uploaded uploaded =
         materials.upload(context, options.for_baking ? baked_texture_side : UINT32_MAX, light_unit_);
     SceneRecord record{.atlas_texels = {uploaded.color_atlas.texel_size(), uploaded.data_atlas.texel_size()},
                        .root = geometry.top.root,
                        .sun_count = uint32_t(std::ranges::count_if(lights, &LightRecord::is_directional)),
-                       .has_light_tree = !light_tree.empty(),
+                       .has_light_tree = !light_tree.nodes.empty(),
+                       .light_tree_is_halved = light_tree.is_halved,
                        .nit = 1 / light_unit_};
     bind_sky(sky.radiance, options.for_baking ? sky.radiance : sky.background, record);
     bind("scene", gpu::create_filled_buffer(context, "traced scene", record, WGPUBufferUsage_Uniform));
@@ -94,7 +96,7 @@ TracedScene::TracedScene(Context& context, const Scene& scene, const TraceOption
     bind("lights", gpu::create_storage(context, "the scene's lights", lights));
     bind("pair_table", create_table(context, "the table of triangles", geometry.pair_records));
     bind("vertex_table", create_table(context, "the table of vertices", geometry.vertices));
-    bind("light_tree", create_table(context, "the table of lights", light_tree));
+    bind("light_tree", create_table(context, "the table of lights", light_tree.nodes));
     placements_ = std::move(geometry.placements);
     lightmapped_ = std::move(geometry.lightmapped);
 

@@ -36,7 +36,7 @@ const { psnr, refusal, validationError } = await runPage();
 for (const [name, decibels] of Object.entries(psnr)) console.log(`Chromium, ${name}: ${decibels.toFixed(2)} dB`);
 assert.equal(validationError, undefined);
 assert.ok(psnr.spatial > psnr.nearest + 3, 'the spatial upscaler must beat repeated pixels');
-assert.ok(psnr.temporal > psnr.spatial + 3, 'the temporal upscaler must recover what one frame cannot');
+assert.ok(psnr.temporal > psnr.spatial + 5, 'the temporal upscaler must recover what one frame cannot');
 assert.equal(refusal, 'output is 32x32, but must be no smaller than color, 64x64');
 
 const kilobytes = (bytes: Buffer) => `${(bytes.length / 1000).toFixed(1)} kB`;
