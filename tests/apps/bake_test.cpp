@@ -92,7 +92,7 @@ TEST_F(BakeCommand, RefusalsComeBeforeTheWorkAndKeepTheOutput) {
 TEST_F(BakeCommand, ConvertKeepsRoomsFarApartInBrightness) {
     Image page{{64, 64}};
     for (uint32_t i = 0; i < page.pixels.size(); ++i)
-        page.pixels[i] = {glm::vec3{1, 0.8f, 0.6f} * (1 + float(i / 64) / 32) * (i % 64 < 29 ? 0.001f : 1), 1};
+        page.pixels[i] = {glm::vec3{1, 0.8f, 0.6f} * (1 + float(i) / 2048) * (i % 64 < 29 ? 0.001f : 1), 1};
     write_image(folder / "page.exr", page);
     for (const std::string option : {"", " --lightmap"}) {
         std::ignore = succeed("sconce convert page.exr -o page.jpg" + option);

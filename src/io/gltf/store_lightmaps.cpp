@@ -93,8 +93,8 @@ Json write_binding(Asset& asset, const Lightmap& lightmap, const Pages& pages, I
 /// An attribute that has its default value for all instances is left out.
 void write_instances(Asset& asset, const Node& node) {
     const auto write = [&]<typename Value>(const char* name, Value usual, const auto& value_of) {
-        std::vector<Value> values;
-        for (const Instance& instance : node.instances) values.push_back(value_of(instance));
+        std::vector<Value> values(node.instances.size());
+        std::ranges::transform(node.instances, values.begin(), value_of);
         const auto attributes = [&]() -> Json& {
             return asset.json->at("nodes").at(node.source)["extensions"][instancing_extension]["attributes"];
         };
