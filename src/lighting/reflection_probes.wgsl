@@ -109,7 +109,8 @@ fn probe_radiance(layers: texture_2d_array<f32>, trilinear: sampler, volume: Pro
         radiance += texel.rgb * (lobe.weights[i] * volume.scale);
     }
 
-    let there = textureSampleLevel(layers, trilinear, layer_uv(normal), volume.layer, PROBE_LAST_MIP).rgb * volume.scale;
+    let diffuse = textureSampleLevel(layers, trilinear, layer_uv(normal), volume.layer, PROBE_LAST_MIP);
+    let there = diffuse.rgb * volume.scale;
     let here = reflector.irradiance.rgb / (PI * max(reflector.irradiance.a, 1e-6));
     return mix(radiance, normalise_reflection(radiance, there, here, reflector.roughness), reflector.irradiance.a);
 }
@@ -148,7 +149,8 @@ fn reflection_probes(layers: texture_2d_array<f32>, trilinear: sampler, reflecto
             let position = vec4f(reflector.position, 1.0) * volume.to_probe;
             let influence = probe_influence(volume, position, vec4f(reflector.smooth_normal, 0.0) * volume.to_probe);
             if influence.coverage > 0.0 {
-                mixture.sum += vec4f(probe_radiance(layers, trilinear, volume, position, reflector, lobe), 1.0) * influence.share;
+                let radiance = probe_radiance(layers, trilinear, volume, position, reflector, lobe);
+                mixture.sum += vec4f(radiance, 1.0) * influence.share;
                 mixture.coverage = max(mixture.coverage, influence.coverage);
             }
         }

@@ -49,8 +49,9 @@ fn sum_lobe(@builtin(global_invocation_id) id: vec3u) {
         for (var x = 0u; x < size.x; x++) {
             let direction = direction_of(vec2u(x, y), size);
             let inside = select(vec2f(1.0), vec2f(0.5), vec2u(x, y) % (size - 1u) == vec2u(0u));  // the rest is border
-            let lobe = ggx_distribution(axis, direction_or(axis + direction, axis), alpha) * saturate(dot(axis, direction));
-            sum += textureLoad(source, vec2u(x, y), u32(PROBE_LAST_MIP)) * (lobe * texel_solid_angle(direction) * inside.x * inside.y);
+            let lobe = ggx_distribution(axis, direction_or(axis + direction, axis), alpha);
+            let weight = lobe * saturate(dot(axis, direction)) * texel_solid_angle(direction) * inside.x * inside.y;
+            sum += textureLoad(source, vec2u(x, y), u32(PROBE_LAST_MIP)) * weight;
         }
     }
     textureStore(layer, id.xy, sum / sum.a);

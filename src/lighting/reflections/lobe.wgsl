@@ -23,7 +23,8 @@ fn split_lobe(normal: vec3f, view: vec3f, alpha: f32, f0: f32) -> SplitLobe {
     let eye = vec2f(sqrt(1.0 - n_dot_v * n_dot_v), n_dot_v);
     let stretched = normalize(vec2f(alpha * eye.x, eye.y));
     // Head on, the lobe is round and has no plane.
-    let width = clamp(0.7 * n_dot_v + 0.3 * pow(n_dot_v, 8.0) + 0.35 * alpha + 0.65 * alpha * alpha * alpha, LEAST_PART_WIDTH, 1.0);
+    let roundness = mix(n_dot_v, pow(n_dot_v, 8.0), 0.3) + mix(alpha, alpha * alpha * alpha, 0.65);
+    let width = clamp(roundness, LEAST_PART_WIDTH, 1.0);
     let across = mix(vec4f(1.0), LOBE_OFFSETS * sqrt(1.0 - width * width), 0.5 + 0.5 * stretched.y);
     let height = sqrt(1.0 - across * across);
     let half_x = alpha * (height * stretched.x - across * stretched.y);
