@@ -27,14 +27,16 @@ void check(const IndirectSource& source, const Cascade& cascade) {
 
 void check(const Cascade& cascade, const std::string& lobe, const std::vector<std::string>& names,
            const std::vector<std::string>& built_in) {
+    const auto refuse = [&](const std::string& name, const std::string& why) {
+        throw Error{"cascade." + lobe + " names \"" + name + "\"" + why};
+    };
     for (const std::string& name : names) {
-        const auto refuse = [&](const std::string& why) { throw Error{"cascade." + lobe + " names \"" + name + why}; };
-        if (std::ranges::count(names, name) > 1) refuse("\" twice");
+        if (std::ranges::count(names, name) > 1) refuse(name, " twice");
         if (contains(built_in, name)) continue;
         const auto source = std::ranges::find(cascade.sources, name, &IndirectSource::name);
-        if (source == cascade.sources.end()) refuse("\", which is not in cascade.sources");
+        if (source == cascade.sources.end()) refuse(name, ", which is not in cascade.sources");
         const std::string function = identifier(name) + "_" + lobe;
-        if (source->wgsl.find(function) == std::string::npos) refuse("\", whose WGSL has no function " + function);
+        if (source->wgsl.find(function) == std::string::npos) refuse(name, ", whose WGSL has no function " + function);
     }
 }
 

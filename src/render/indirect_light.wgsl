@@ -68,7 +68,8 @@ fn sky_irradiance(normal: vec3f) -> vec4f {
 }
 
 fn reflected_sky(point: LitPoint) -> vec4f {
-    let sky = environment_specular(environment, linear_clamp, frame.environment_scale, point.reflection, point.roughness);
+    let scale = frame.environment_scale;
+    let sky = environment_specular(environment, linear_clamp, scale, point.reflection, point.roughness);
 #if REFLECTION_PROBES
     // It is the outermost probe, and is normalised like the others: an alcove that they miss mirrors no open sky.
     let there = sky_irradiance(point.normal).rgb / PI;

@@ -126,7 +126,8 @@ fn places_on(line: Line, block: Block) -> Plane {
     let metric = along * block.importance;
     let scaled = metric * (LAST_PLACE / max(dot(along, metric), 1e-6));
     let exact = project(block, scaled) - ONES * dot(line.start, scaled);
-    return Plane(nearest_places(exact[0]), nearest_places(exact[1]), nearest_places(exact[2]), nearest_places(exact[3]));
+    return Plane(nearest_places(exact[0]), nearest_places(exact[1]), nearest_places(exact[2]),
+                 nearest_places(exact[3]));
 }
 
 // The line that suits these places best, by least squares.

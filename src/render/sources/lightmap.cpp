@@ -54,11 +54,11 @@ LightmapSources::LightmapSources(Context& context, const Scene& scene, std::span
     for (const Lightmap& lightmap : lightmaps) {
         Sides sides{lightmap.texture.image};
         if (backs.contains(sides[0])) sides.push_back(lightmap.back_image.value_or(backs[sides[0]]));
-        add(context, scene, lightmap, std::move(sides));
+        add(context, scene, lightmap, sides);
     }
 }
 
-void LightmapSources::add(Context& context, const Scene& scene, const Lightmap& lightmap, Sides uploaded) {
+void LightmapSources::add(Context& context, const Scene& scene, const Lightmap& lightmap, const Sides& uploaded) {
     Layers& irradiance = irradiance_[uploaded];
     if (!irradiance.view) irradiance = upload_irradiance(context, scene, uploaded);
     typical_irradiance_ = std::max(typical_irradiance_, irradiance.mean * lightmap.intensity);

@@ -30,7 +30,7 @@ private:
 
     static Layers upload_irradiance(Context& context, const Scene& scene, const Sides& sides);
     static gpu::TextureView upload_directions(const Context& context, const Scene& scene, const Sides& sides);
-    void add(Context& context, const Scene& scene, const Lightmap& lightmap, Sides uploaded);
+    void add(Context& context, const Scene& scene, const Lightmap& lightmap, const Sides& uploaded);
 
     std::map<Sides, Layers> irradiance_;
     std::map<Sides, gpu::TextureView> directions_;
