@@ -8,10 +8,10 @@ namespace sconce {
 namespace {
 
 constexpr float least_light = 0x1p-50f;
-constexpr float deepest_stops = 24;  // below the brightest hundredth
-// Black is a twentieth of any room that is a thousand times darker than the median, or that has this share of the
+constexpr float deepest_stops = 22;  // below the brightest hundredth: all that is darker counts as unlit
+// Black is a twentieth of any room that is a thousand times darker than the mean, or that has this share of the
 // texels.
-constexpr double darkest_share = 0.12;
+constexpr double darkest_share = 0.2;
 constexpr float stops_below_darkest = 4;
 constexpr float stops_below_usual = 14;
 constexpr uint32_t picture_stops = 2;
@@ -24,6 +24,14 @@ public:
     void add(float level) { ++counts_[std::bit_cast<uint32_t>(level) >> shift]; }
     void drop_below(float level) { std::fill_n(counts_.begin(), std::bit_cast<uint32_t>(level) >> shift, 0); }
     [[nodiscard]] size_t total() const { return std::reduce(counts_.begin(), counts_.end()); }
+
+    [[nodiscard]] float mean() const {
+        double sum = 0;
+        for (uint32_t bin = 0; bin < counts_.size(); ++bin) {
+            if (counts_[bin] > 0) sum += static_cast<double>(counts_[bin]) * std::bit_cast<float>(bin << shift);
+        }
+        return sum / static_cast<double>(total());
+    }
 
     /// A level that at least this share of them is below.
     [[nodiscard]] float above(double share) const {
@@ -62,7 +70,7 @@ LightLevels measure_light(std::span<const Image> pages) {
     if (histogram.total() == 0) return {.black = least_light, .white = least_light, .peak = least_light};
     histogram.drop_below(histogram.above(0.99) * std::exp2(-deepest_stops));
     return {.black = std::min(histogram.above(darkest_share) * std::exp2(-stops_below_darkest),
-                              histogram.above(0.5) * std::exp2(-stops_below_usual)),
+                              histogram.mean() * std::exp2(-stops_below_usual)),
             .white = 1.125f * histogram.top_of_fullest(picture_stops * Histogram::bins_per_stop),
             .peak = histogram.above(1),
             .contrast = std::log2(histogram.above(0.95) / histogram.above(0.05))};

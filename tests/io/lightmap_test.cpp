@@ -5,6 +5,7 @@
 #include <random>
 
 #include "io/images/codecs.hpp"
+#include "io/images/weighted_jpeg.hpp"
 #include "refusal.hpp"
 
 namespace sconce::test {
@@ -134,6 +135,22 @@ TEST(LightmapFiles, TheOrdinaryPictureIsTheLightWhereItFits) {
         for (glm::vec4& texel : relative.pixels) texel *= white;
         EXPECT_LT(relative_error(relative, page, 1), 0.02);
     }
+}
+
+TEST(LightmapFiles, PrecisionGivesWayOnlyToABudgetThatCanBeMet) {
+    const auto noise = [](size_t index) {
+        std::mt19937 random(index);
+        io::WantedBlock block;
+        block.importance.fill(1);
+        for (Block& costs : block.costs) costs.fill(0.01f);
+        for (Block& codes : block.codes) std::ranges::generate(codes, [&] { return float(150 + random() % 30); });
+        return block;
+    };
+    const io::BlockGrid grid{{64, 64}};
+    const Bytes precise = io::encode_weighted_jpeg(grid, noise, 0.018f);
+    const size_t within_reach = precise.size() * 8 / 10;
+    EXPECT_LE(io::encode_weighted_jpeg(grid, noise, 0.018f, within_reach).size(), within_reach);
+    EXPECT_EQ(io::encode_weighted_jpeg(grid, noise, 0.018f, precise.size() / 20), precise);
 }
 
 TEST(LightmapFiles, DirectionsKeepToTheirCharts) {

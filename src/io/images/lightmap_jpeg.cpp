@@ -17,6 +17,9 @@
 namespace sconce::io {
 namespace {
 
+constexpr size_t page_texels = size_t{2048} * 2048;
+constexpr size_t page_bytes = 990'000;  // to aim at, for that many texels or fewer
+
 // In stops below the ordinary picture's white.
 constexpr float headroom = 0.1f;       // for ringing
 constexpr float deepest_shade = 2;     // a block that is darker all over is exposed more
@@ -61,8 +64,10 @@ public:
     [[nodiscard]] Bytes encode(float unit, float most_error) const {
         const Bytes gains = encode_gains();
         const ByteImage codes = decode_jpeg_codes(gains);
-        const Bytes base =
-            encode_weighted_jpeg(grid_, [&](size_t block) { return base_for(block, codes); }, most_error);
+        const size_t budget = page_bytes * std::max<size_t>(page_.size.area(), page_texels) / page_texels;
+        const Bytes base = encode_weighted_jpeg(
+            grid_, [&](size_t block) { return base_for(block, codes); }, most_error,
+            budget - std::min(gains.size(), budget));
         const float shift = std::log2(white_ / unit);
         return join_gain_map(base, gains,
                              {.least_stops = glm::vec3{stops_of(0) + shift},

@@ -20,6 +20,8 @@ constexpr float step_per_tolerance = 2;
 constexpr float step_rise = 0.03f;  // for each frequency across or down
 constexpr float mean_step = 3;      // fine, since errors in blocks' means show; odd, so that few round up from a half
 constexpr float most_tolerance = 1.7f;  // times the error: a smooth picture would pass with any, and show its blocks
+constexpr float most_tolerance_to_fit = 3;
+constexpr float tolerance_by_size = 1.6f;  // the power by which it must rise for a file to shrink, with a margin
 
 // JFIF's colour space.
 const glm::mat3 to_rgb{1, 1, 1, 0, -0.344136f, 1.772f, 1.402f, -0.714136f, 0};
@@ -34,7 +36,7 @@ glm::vec3 at(const std::array<Block, 3>& blocks, size_t pixel) {
 class Coder {
 public:
     /// `tolerance` is the error that is worth one bit, and `usual_cost` that of one code.
-    Coder(float tolerance, float usual_cost) : tolerance_{tolerance} {
+    Coder(float tolerance, float usual_cost) : tolerance_{tolerance}, usual_cost_{usual_cost} {
         for (uint32_t k = 0; k < block_area; ++k) {
             const uint32_t frequency = k / block_side + k % block_side;
             const float step =
@@ -44,6 +46,8 @@ public:
         steps_[0] = std::min(steps_[0], mean_step);
     }
 
+    [[nodiscard]] float tolerance() const { return tolerance_; }
+    [[nodiscard]] Coder with_tolerance(float tolerance) const { return {tolerance, usual_cost_}; }
     [[nodiscard]] const Block& steps() const { return steps_; }
 
     [[nodiscard]] std::array<BlockFit, 3> fit(const WantedBlock& wanted) const {
@@ -63,6 +67,7 @@ public:
 
 private:
     float tolerance_;
+    float usual_cost_;
     Block steps_;
 };
 
@@ -126,10 +131,7 @@ Coder choose_coder(const std::vector<WantedBlock>& sample, float most_error) {
     return {fine, usual_cost};
 }
 
-}  // namespace
-
-Bytes encode_weighted_jpeg(const BlockGrid& grid, const std::function<WantedBlock(size_t)>& wanted, float most_error) {
-    const Coder coder = choose_coder(sample_of(grid, wanted), most_error);
+Bytes encode_with(const Coder& coder, const BlockGrid& grid, const std::function<WantedBlock(size_t)>& wanted) {
     std::array<JpegPlane, 3> planes;
     for (JpegPlane& plane : planes) plane = {coder.steps(), decltype(plane.blocks)(grid.count())};
     grid.for_each_block([&](size_t index) {
@@ -139,6 +141,24 @@ Bytes encode_weighted_jpeg(const BlockGrid& grid, const std::function<WantedBloc
         for (int plane = 0; plane < 3; ++plane) planes[plane].blocks[index] = fits[plane].coefficients;
     });
     return encode_jpeg_blocks(grid.image(), planes);
+}
+
+}  // namespace
+
+Bytes encode_weighted_jpeg(const BlockGrid& grid, const std::function<WantedBlock(size_t)>& wanted, float most_error,
+                           std::optional<size_t> budget) {
+    Coder coder = choose_coder(sample_of(grid, wanted), most_error);
+    Bytes precise = encode_with(coder, grid, wanted);
+    if (!budget) return precise;
+    const float coarsest = most_error * most_tolerance_to_fit;
+    for (size_t size = precise.size(); size > *budget && coder.tolerance() < coarsest;) {
+        const float excess = std::max(static_cast<float>(size) / static_cast<float>(*budget + 1), 1.05f);
+        coder = coder.with_tolerance(std::min(coder.tolerance() * std::pow(excess, tolerance_by_size), coarsest));
+        Bytes smaller = encode_with(coder, grid, wanted);
+        size = smaller.size();
+        if (size <= *budget) return smaller;
+    }
+    return precise;
 }
 
 }  // namespace sconce::io

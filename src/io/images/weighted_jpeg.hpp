@@ -49,8 +49,9 @@ struct WantedBlock {
     std::array<uint8_t, block_area> groups{};  ///< error is measured for each group of pixels alone
 };
 
-/// The smallest file, near enough, in which no sizeable group's mean error is above `most_error`.
+/// The smallest file, near enough, in which no sizeable group's mean error is above `most_error`. If that has
+/// more bytes than `budget`, one with up to about twice the error, provided that it fits.
 Bytes encode_weighted_jpeg(const BlockGrid& grid, const std::function<WantedBlock(size_t block)>& wanted,
-                           float most_error);
+                           float most_error, std::optional<size_t> budget = {});
 
 }  // namespace sconce::io
