@@ -42,6 +42,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let here = unpack_place(read_words(places, index));
     var kept = read_words(links, index);
     var flags = select(RESOLVED_ROOMY, 0u, is_covered(here));
+    flags |= select(0u, RESOLVED_AMONG_BACKS, sums[index - params.chunk_start].back_faces > 0.7 * found.samples);
     if found.samples == 0.0 {
         flags = RESOLVED_BURIED;
         kept = vec4u(UNLINKED);

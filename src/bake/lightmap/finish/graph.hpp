@@ -49,7 +49,7 @@ private:
 
 /// What the GPU has found out about a texel, and its light. Resolved in resolved.wgsl.
 struct Resolved {
-    enum Flags : uint8_t { walls = 15, buried = 16, roomy = 32 };
+    enum Flags : uint8_t { walls = 15, buried = 16, roomy = 32, among_backs = 64 };
 
     glm::vec3 irradiance;
     glm::u8vec3 direction;

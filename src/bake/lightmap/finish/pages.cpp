@@ -55,7 +55,9 @@ float ceiling_at(const TexelGraph& graph, std::span<const Resolved> texels, uint
     for (int y = -reach; y <= reach; ++y) {
         for (int x = -reach; x <= reach; ++x) {
             const uint32_t other = graph.texel_at(layer, at + glm::ivec2{x, y});
-            if (other == TexelGraph::no_texel || (texels[other].flags & Resolved::buried) != 0) continue;
+            if (other == TexelGraph::no_texel ||
+                (texels[other].flags & (Resolved::buried | Resolved::roomy)) != Resolved::roomy)
+                continue;
             // A cubic filter gives the second pixel beyond a texel's edge at most a fiftieth of its weight.
             const float factor = std::max(std::abs(x), std::abs(y)) < 2 ? 4 : 50;
             ceiling = std::min(ceiling, factor * luminance(texels[other].irradiance));
@@ -78,9 +80,27 @@ void dim_beyond_wall(const TexelGraph& graph, Image& page, const Texel& texel, g
     }
 }
 
+/// A double-sided solid may let in a trace of light, so that the solver has not buried the floor under it.
+void bury_dim_neighbours(const TexelGraph& graph, std::span<Resolved> texels, uint32_t from, float dim, int depth) {
+    for (const Link link : graph.links()[from]) {
+        if (link == no_link) continue;
+        Resolved& other = texels[target_of(link)];
+        const bool is_inside = (other.flags & Resolved::among_backs) != 0 && luminance(other.irradiance) < dim;
+        if (!is_inside && (other.flags & Resolved::buried) == 0) continue;
+        other.flags = Resolved::buried;
+        if (depth < buried_depth) bury_dim_neighbours(graph, texels, target_of(link), dim, depth + 1);
+    }
+}
+
 }  // namespace
 
 Task fill_buried(const TexelGraph& graph, std::span<Resolved> texels) {
+    for (uint32_t i = 0; i < texels.size(); ++i) {
+        if ((texels[i].flags & Resolved::walls) != 0 && (texels[i].flags & Resolved::among_backs) == 0) {
+            bury_dim_neighbours(graph, texels, i, luminance(texels[i].irradiance) / 8, 0);
+        }
+        if (i % 16384 == 0) co_await Pause{};
+    }
     constexpr uint8_t known = 255;
     std::vector<uint8_t> sources(texels.size());
     std::ranges::transform(texels, sources.begin(),
@@ -145,7 +165,7 @@ Task stop_leaks(const TexelGraph& graph, std::span<const Resolved> texels, std::
     });
     for (size_t i = 0; i < texels.size(); ++i) {
         if (i % 65536 == 0) co_await Pause{};
-        if ((texels[i].flags & Resolved::walls) == 0 || (texels[i].flags & Resolved::roomy) == 0) continue;
+        if ((texels[i].flags & (Resolved::roomy | Resolved::among_backs)) != Resolved::roomy) continue;
         for (uint32_t slot = 0; slot < 4; ++slot) {
             if (!texels[i].has_wall(slot)) continue;
             dim_beyond_wall(graph, pages[atlas.texels[i].layer], atlas.texels[i], step_of(atlas.frames[i], slot),

@@ -21,7 +21,7 @@ struct Tuning {
     single_strictness: f32,
     pair_strictness: f32,
 }
-const DIRECT = Tuning(0.375, 0.3);
+const DIRECT = Tuning(0.3, 0.15);
 const GATHERED = Tuning(0.1, 0.25);
 const TURN_CHANGES_LIGHT = 0.25;  // the square of the relative change for that of the normal
 const SHARED_SAMPLES = 0.02;      // the correlation between neighbours
