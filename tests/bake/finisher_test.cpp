@@ -191,8 +191,8 @@ TEST(Finisher, DenoisesAsWellAsOpenImageDenoiseAndKeepsTheMean) {
         denoise_with_oidn(peer);
         const double error = relative_error(ours, reference, 1);
         const double peer_error = relative_error(covered_texels(peer), reference, 1);
-        std::printf("%u samples: error %.4f, Open Image Denoise %.4f, none %.4f\n", samples, error, peer_error,
-                    relative_error(noisy, reference, 1));
+        std::printf("%u samples: error %.4f, Open Image Denoise %.4f, none %.4f; mean times %.4f\n", samples, error,
+                    peer_error, relative_error(noisy, reference, 1), mean(ours).g / mean(noisy).g);
         EXPECT_LT(error, 1.25 * peer_error);
         EXPECT_NEAR(mean(ours).g / mean(noisy).g, 1, 0.015);
     }

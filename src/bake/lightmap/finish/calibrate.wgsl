@@ -36,6 +36,6 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     }
     let xy = sheet_xy(index);
     let layer = sheet_layer(index);
-    textureStore(new_direct, xy, layer, calibrated(read_floats(direct, index), sum[0] / 9.0, 0.1, 1.0));
+    textureStore(new_direct, xy, layer, calibrated(read_floats(direct, index), sum[0] / 9.0, 0.1, 0.7));
     textureStore(new_gathered, xy, layer, calibrated(read_floats(gathered, index), sum[1] / 9.0, 0.5, 1.2));
 }

@@ -8,12 +8,20 @@
 @group(0) @binding(2) var<storage, read_write> resolved: array<Resolved>;
 @group(0) @binding(3) var places: texture_2d_array<u32>;
 @group(0) @binding(4) var direct: texture_unfiltered_2d_array;
-@group(0) @binding(5) var links: texture_2d_array<u32>;
-@group(0) @binding(6) var new_links: texture_storage_2d_array<rgba32uint, write>;
+@group(0) @binding(5) var gathered: texture_unfiltered_2d_array;
+@group(0) @binding(6) var links: texture_2d_array<u32>;
+@group(0) @binding(7) var new_links: texture_storage_2d_array<rgba32uint, write>;
 
 // As under a rug or behind a lamp, where the light has nothing to do with that beside it.
 fn is_covered(place: Place) -> bool {
     return place.closeness > 3.5;
+}
+
+// Right beside a lamp, light is too strong and too noisy to be mixed with any other.
+fn is_glare(texel: u32, beside: u32) -> bool {
+    let other = luma(read_floats(direct, beside).rgb + read_floats(gathered, beside).rgb);
+    let is_crowded = unpack_place(read_words(places, texel)).closeness > 0.5;
+    return is_crowded && luma(read_floats(direct, texel).rgb) > 16.0 * other;
 }
 
 // The way goes over a point above the middle, so that a curve or a small step is no wall.
@@ -59,7 +67,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         flags |= select(0u, RESOLVED_WALL << slot, is_walled);
         // At the very foot of a wall a texel seems covered, but one beside it does not.
         flags |= select(RESOLVED_ROOMY, 0u, is_walled || is_covered(there));
-        if is_walled || is_covered(here) != is_covered(there) {
+        if is_walled || is_covered(here) != is_covered(there) || is_glare(index, kept[slot]) ||
+            is_glare(kept[slot], index) {
             kept[slot] = UNLINKED;
         }
     }

@@ -35,7 +35,8 @@ fn read_words(sheet: texture_2d_array<u32>, index: u32) -> vec4u {
 
 // Light has its variance in w. The last byte of that holds how many times the filter has halved it, in eighths.
 fn pack_variance(variance: f32, halvings: f32) -> f32 {
-    return bitcast<f32>((bitcast<u32>(max(variance, 1e-37)) & 0xffffff00u) | u32(clamp(8.0 * halvings + 0.5, 0.0, 255.0)));
+    let eighths = u32(clamp(8.0 * halvings + 0.5, 0.0, 255.0));
+    return bitcast<f32>((bitcast<u32>(max(variance, 1e-37)) & 0xffffff00u) | eighths);
 }
 
 fn halvings_of(variances: vec4f) -> vec4f {

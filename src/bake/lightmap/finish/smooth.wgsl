@@ -21,7 +21,7 @@ struct Tuning {
     single_strictness: f32,
     pair_strictness: f32,
 }
-const DIRECT = Tuning(0.3, 0.15);
+const DIRECT = Tuning(0.2, 0.4);
 const GATHERED = Tuning(0.1, 0.25);
 const TURN_CHANGES_LIGHT = 0.25;  // the square of the relative change for that of the normal
 const SHARED_SAMPLES = 0.02;      // the correlation between neighbours
@@ -68,7 +68,8 @@ fn kinship(own: vec4f, others: mat4x4f) -> vec4f {
 }
 
 // Opposite neighbours are also weighed as a pair, by the second difference, so that a slope does not stop the filter.
-fn weigh(own: vec4f, front: mat4x4f, back: mat4x4f, ahead: Side, behind: Side, turns: Turns, tuning: Tuning) -> Weights {
+fn weigh(own: vec4f, front: mat4x4f, back: mat4x4f, ahead: Side, behind: Side, turns: Turns,
+         tuning: Tuning) -> Weights {
     let center = repeated(own);
     let front_level = mean_squares(front + center) / 4.0;
     let back_level = mean_squares(back + center) / 4.0;
