@@ -37,7 +37,7 @@ public:
         // A driver takes about as long to start as a large scene does to load.
         auto opening = std::async(std::launch::async, [&] { return open_device(common, report); });
         Document document = input_.empty() ? Document{interior_scene()} : Document{input_, common.open};
-        Scene scene = document.scene({.complete_vertices = false});
+        Scene scene = document.scene({.complete_vertices = false, .baked_light = false});
         options_.environment = lights_.load_environment();
         options_.sun = lights_.sun();
         check_writable(output_);
@@ -46,9 +46,10 @@ public:
         const BakeResult result = report.timed([&] { return bake_with_progress(device.context(), std::move(scene)); });
         for (const std::string& text : result.notices) notice(text);
         document.store_bake(result.scene, result.atlas.changes, storage_);
-        std::vector<std::filesystem::path> files = document.save(output_);
-        if (!loose_folder_.empty())
-            std::ranges::move(document.save_lightmaps(loose_folder_), std::back_inserter(files));
+        // The output comes last, since it may be the input.
+        std::vector<std::filesystem::path> files;
+        if (!loose_folder_.empty()) files = document.save_lightmaps(loose_folder_);
+        std::ranges::move(document.save(output_), std::inserter(files, files.begin()));
         describe(result, files, report);
     }
 

@@ -91,6 +91,8 @@ struct SceneOptions {
     /// Gives triangles missing normals, and missing tangents under a normal map. That may split vertices; without it
     /// they are those of the file that the primitive uses, in their order.
     bool complete_vertices = true;
+    /// Decodes lightmaps and probes. A bake replaces them, so it needs neither their pixels nor that they are whole.
+    bool baked_light = true;
 };
 
 struct StoreOptions {

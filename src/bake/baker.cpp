@@ -84,8 +84,8 @@ public:
         check(context, options_);
         Scene& scene = result_.scene;
         scene.baked = lighting_for(std::move(scene.baked).value_or(BakedLighting{}), options_);
-        baking::choose_light_modes(scene, options_.lights);
         baking::remember_lightmapped(scene);
+        baking::choose_light_modes(scene, options_.lights);
         if (!options_.lightmaps) baking::remove_old_light(scene);
 
         if (options_.lightmaps) {

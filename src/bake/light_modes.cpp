@@ -23,9 +23,19 @@ double strength_of(const Light& light, double scene_radius) {
     return intensity * (1 - std::cos((light.inner_cone_angle + light.outer_cone_angle) / 2)) / 2;
 }
 
+/// Such a surface shows no real-time light.
+bool has_unlit_lightmaps(const Scene& scene) {
+    return std::ranges::any_of(scene.nodes, [&](const Node& node) {
+        const auto is_unlit = [&](const Primitive& primitive) { return scene.materials[primitive.material].unlit; };
+        return node.mesh && node.settings.role == MeshRole::lightmapped &&
+               std::ranges::any_of(scene.meshes[*node.mesh].primitives, is_unlit);
+    });
+}
+
 }  // namespace
 
 void choose_light_modes(Scene& scene, LightMode wanted) {
+    if (wanted == LightMode::automatic && has_unlit_lightmaps(scene)) wanted = LightMode::baked;
     const double radius = glm::length(bounds(scene, rest_pose(scene)).extent()) / 2;
     const std::vector<bool> moving = moving_nodes(scene);
     std::vector<Candidate> candidates;

@@ -89,6 +89,13 @@ TEST_F(BakeCommand, RefusalsComeBeforeTheWorkAndKeepTheOutput) {
     EXPECT_EQ(text_of(folder / "out.glb"), "earlier");
 }
 
+TEST_F(BakeCommand, AFileWithADamagedPageCanBeBakedAgain) {
+    std::ignore = succeed("sconce bake white.glb -o lit.gltf --env 1,1,1" + quickly);
+    write_file(folder / read_json(folder / "lit.gltf")["images"][0]["uri"].get<std::string>(), "damaged");
+    std::ignore = succeed("sconce bake lit.gltf -o again.glb" + quickly);
+    EXPECT_NEAR(render("again.glb --frames 1").at(8, 8).g, 1, 0.015);
+}
+
 TEST_F(BakeCommand, ConvertKeepsRoomsFarApartInBrightness) {
     Image page{{64, 64}};
     for (uint32_t i = 0; i < page.pixels.size(); ++i)

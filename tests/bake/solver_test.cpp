@@ -218,6 +218,14 @@ TEST(Baker, LeavesMovingMeshesOutUnlessTheirRoleSaysOtherwise) {
     EXPECT_LT(extremes(covered(baked.lightmap_images[0])).first, 1);
 }
 
+TEST(Baker, AnUnlitLightmappedSurfaceGetsItsDirectLightBaked) {
+    Stage stage;
+    stage.add(quad(), {.unlit = true}).settings.role = MeshRole::lightmapped;
+    BakeOptions options = lightmaps_under(0, 16);
+    options.sun = Sun{{0, 0, 1}, pi};
+    EXPECT_NEAR(center(shoot(bake(context(), stage, options).scene, plain(8))).g, 1, 0.01);
+}
+
 TEST(Baker, BakingAgainReplacesTheLightAndKeepsTheSky) {
     Stage stage;
     stage.add(quad(), matte());

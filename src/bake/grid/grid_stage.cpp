@@ -54,7 +54,8 @@ void capture_probe_grids(Context& context, Scene& scene) {
     check_probe_grids(scene.probe_grids);
     if (std::ranges::none_of(scene.probe_grids, [](const ProbeGrid& grid) { return grid.cells.empty(); })) return;
     std::vector<std::string> notices;
-    const trace::TracedScene traced{context, scene, {.for_baking = true}, notices};
+    trace::TracedScene traced{context, scene, {.for_baking = true}, notices};
+    traced.cache_lightmaps(scene);
     baking::GridStage stage{context, traced, scene.probe_grids, {}};
     while (stage.advance()) continue;
     stage.store(scene);

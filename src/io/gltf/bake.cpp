@@ -76,6 +76,14 @@ std::vector<Node> store_nodes(Asset& asset, const Scene& scene) {
     return std::move(layout.nodes);
 }
 
+/// A bake removes every lightmap in the file, and makes new ones for the default scene alone.
+void check_other_scenes(const Asset& asset, const Scene& scene) {
+    for (const Node& node : scene.nodes) {
+        const Field lightmaps = asset.root()["nodes"].at(node.source).extension(lightmap_extension);
+        if (lightmaps && !node.mesh) lightmaps.fail("is outside the default scene, and a bake would remove it");
+    }
+}
+
 }  // namespace
 
 const char* name_of(LightMode mode) {
@@ -101,6 +109,8 @@ void store_bake(Asset& asset, const Scene& scene, std::span<const MeshChange> ch
     if (!scene.baked) throw Error{"the scene has not been baked"};
     if (std::ranges::count(hdr_texture_extensions, options.format, &HdrTextureExtension::format) == 0)
         throw Error{"baked light is stored as JPEG, JPEG XL or EXR, and not as " + to_string(options.format)};
+
+    check_other_scenes(asset, scene);
 
     const std::optional<Image>& sky = scene.baked->environment_image;
     Bytes sky_file = sky ? file_for_sky(asset, *sky, options.format) : Bytes{};

@@ -19,7 +19,7 @@ Scene load(const Asset& asset, const SceneOptions& options) {
     const std::vector<Index> node_places = load_nodes(reader, textures, scene);
     load_atlas(asset.root(), scene);
     load_animations(reader, node_places, scene);
-    textures.finish(scene, options.images);
+    textures.finish(scene, options);
     load_bake(asset, options, scene);
     load_probe_grids(asset, options, scene);
     load_reflection_probes(asset, options, scene);

@@ -19,7 +19,7 @@ public:
     std::optional<Lightmap> moz_lightmap(const Field& extension);
 
     /// Gives the scene its images, which stay empty without `decode`.
-    void finish(Scene& scene, bool decode) const;
+    void finish(Scene& scene, const SceneOptions& options) const;
 
 private:
     /// One of the file's images, and for a lightmap what its codes stand for.

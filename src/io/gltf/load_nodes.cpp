@@ -211,7 +211,11 @@ std::vector<Index> load_nodes(const ArrayReader& reader, Textures& textures, Sce
             .name = std::string{field["name"].text("")}, .settings = read_settings(field["extras"]), .source = source};
         if (const auto parent = hierarchy.parents[source]) node.parent = places[*parent];
         read_place(field, node);
-        if (hierarchy.shown[source]) read_contents(reader, field, textures, scene, node);
+        if (hierarchy.shown[source]) {
+            read_contents(reader, field, textures, scene, node);
+        } else {
+            node.settings = {};
+        }
         scene.nodes.push_back(std::move(node));
     }
     check_skins(root["nodes"], scene);

@@ -156,10 +156,10 @@ std::optional<Lightmap> Textures::moz_lightmap(const Field& extension) {
     return Lightmap{*texture, read_amount(extension["intensity"], 1)};
 }
 
-void Textures::finish(Scene& scene, bool decode) const {
+void Textures::finish(Scene& scene, const SceneOptions& options) const {
     scene.images.resize(images_.size());
     scene.lightmap_images.resize(lightmaps_.size());
-    if (!decode) return;
+    if (!options.images) return;
 
     const Field images = asset_.root()["images"];
     std::vector<Decoding> decodings;
@@ -167,6 +167,7 @@ void Textures::finish(Scene& scene, bool decode) const {
         decodings.push_back({images.at(source.first), asset_.image(source.first),
                              [&](ByteSpan bytes) { scene.images[place] = io::decode_codes(bytes); }});
     }
+    if (!options.baked_light) return run_all(std::move(decodings));
     for (const auto& [source, place] : lightmaps_) {
         decodings.push_back({images.at(source.first), asset_.image(source.first), [&](ByteSpan bytes) {
                                  scene.lightmap_images[place] =

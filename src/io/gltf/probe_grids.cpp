@@ -68,7 +68,7 @@ void load_probe_grids(const Asset& asset, const SceneOptions& options, Scene& sc
     const auto check = [&] { grids.blaming([&] { check_probe_grids(scene.probe_grids); }); };
     for (const Field& grid : grids.items()) scene.probe_grids.push_back(read_placement(grid));
     check();
-    for (size_t i = 0; i < grids.size() && options.images; ++i) {
+    for (size_t i = 0; i < grids.size() && options.images && options.baked_light; ++i) {
         if (const Field data = grids.at(i)["data"]) read_contents(asset, data, scene.probe_grids[i]);
     }
     check();

@@ -96,7 +96,7 @@ void load_reflection_probes(const Asset& asset, const SceneOptions& options, Sce
     for (const Field& field : probes.items()) {
         ReflectionProbe& probe = scene.reflection_probes.emplace_back(read_placement(field));
         const Field picture = field["picture"];
-        if (!picture || !options.images) continue;
+        if (!picture || !options.images || !options.baked_light) continue;
         const uint32_t side = picture["size"].index(largest_picture + 1);
         probe.picture = read_hdr_image(asset, picture, Size{side, side});
     }

@@ -9,6 +9,7 @@ namespace {
 
 constexpr double most_crowded = 0.01;
 constexpr double most_collapsed = 0.001;
+constexpr uint32_t most_foreign_pages = 8;
 constexpr double density_tolerance = 0.1;
 // For a set that nothing declares, and that may well be meant for something else.
 constexpr double most_stretch = 1.25;
@@ -71,6 +72,8 @@ std::optional<ExistingAtlas> judge(const Scene& scene, Bindings bindings, const 
     for (const uint32_t size : sizes) {
         const AtlasInspection found = inspect(scene, bindings, size, options.padding.value_or(1));
         if (found.overlaps || found.collapsed > most_collapsed) break;
+        // A small map for each mesh would become a whole page for each.
+        if (scene.atlas_size == 0 && found.pages > most_foreign_pages) break;
         if (!declared && (found.stretch > most_stretch || found.utilization < least_utilization)) break;
         const double wanted = options.texels_per_metre.value_or(found.texels_per_metre);
         if (found.crowded <= most_crowded && std::abs(found.texels_per_metre - wanted) <= density_tolerance * wanted) {
