@@ -27,7 +27,8 @@ fn land(ray: Ray) -> Pixel {
 
 @compute @workgroup_size(8, 8)
 fn primary(@builtin(global_invocation_id) id: vec3u) {
-    let point = params.to_scene * vec4f(((vec2f(id.xy) + 0.5) / vec2f(params.size) - 0.5) * vec2f(2.0, -2.0), 1e-3, 1.0);
+    let ndc = ((vec2f(id.xy) + 0.5) / vec2f(params.size) - 0.5) * vec2f(2.0, -2.0);
+    let point = params.to_scene * vec4f(ndc, 1e-3, 1.0);
     pixels[id.y * params.size.x + id.x] = land(Ray(params.eye, normalize(point.xyz / point.w - params.eye), FAR));
 }
 

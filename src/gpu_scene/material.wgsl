@@ -70,7 +70,8 @@ fn evaluate_material(material: Material, texels: MaterialTexels, vertex_color: v
     let alpha = material_alpha(material, texels.base_color, vertex_color);
     var surface: Surface;
     surface.base_color = saturate(material.base_color.rgb * texels.base_color.rgb * vertex_color.rgb);
-    surface.opacity = select(step(material.alpha_cutoff, alpha), saturate(alpha), (material.flags & MATERIAL_BLENDED) != 0u);
+    let is_blended = (material.flags & MATERIAL_BLENDED) != 0u;
+    surface.opacity = select(step(material.alpha_cutoff, alpha), saturate(alpha), is_blended);
     surface.emissive = material.emissive * texels.emissive.rgb;
     surface.occlusion = mix(1.0, texels.occlusion.r, material.occlusion_strength);
     surface.dielectric_f90 = material.specular * texels.specular.a;

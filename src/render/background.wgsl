@@ -31,6 +31,7 @@ fn trace_motion(in: Corner) -> @location(2) vec2f {
 
 @fragment
 fn shade(in: Corner) -> @location(0) vec4f {
-    let radiance = textureSampleLevel(panorama, around, panorama_uv(view_direction(in)), 0.0).rgb * frame.background_scale;
+    let radiance = textureSampleLevel(panorama, around, panorama_uv(view_direction(in)), 0.0).rgb *
+                   frame.background_scale;
     return vec4f(min(radiance * frame.emissive_weight * frame.pre_exposure, vec3f(HALF_MAX)), 1.0);
 }

@@ -36,7 +36,8 @@ fn direct_light(in: Varyings, point: SurfacePoint, brdf: Brdf, normal_variance: 
             let weight = select(1.0, baked_weight, (light.flags & LIGHT_IN_LIGHTMAP) != 0u);
             let illuminance = incident.illuminance * (visibility * weight);
             // A half vector turns half as far as the direction to the light.
-            let source_variance = select(0.0, 0.25 * light.radius * light.radius, (light.flags & LIGHT_DIRECTIONAL) != 0u);
+            let size = select(0.0, light.radius, (light.flags & LIGHT_DIRECTIONAL) != 0u);
+            let source_variance = 0.25 * size * size;
             let reflected = evaluate_brdf(brdf, incident.direction, normal_variance + source_variance);
             sum.diffuse += reflected.diffuse * illuminance;
             sum.specular += reflected.specular * illuminance;

@@ -9,6 +9,7 @@
 fn main(@builtin(global_invocation_id) id: vec3u) {
     let size = textureDimensions(stretched);
     if all(id.xy < size) {
-        textureStore(stretched, id.xy, textureSampleLevel(source, linear_clamp, (vec2f(id.xy) + 0.5) / vec2f(size), 0.0));
+        textureStore(stretched, id.xy,
+                     textureSampleLevel(source, linear_clamp, (vec2f(id.xy) + 0.5) / vec2f(size), 0.0));
     }
 }

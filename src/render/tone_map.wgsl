@@ -37,7 +37,8 @@ fn neutral(color: vec3f) -> vec3f {
 // Troy Sobotka's AgX, with Benjamin Wrensch's polynomial fit of its sigmoid.
 fn agx(color: vec3f) -> vec3f {
     const INSET = mat3x3f(0.842479, 0.042328, 0.042376, 0.078434, 0.878469, 0.078434, 0.079224, 0.079166, 0.879143);
-    const OUTSET = mat3x3f(1.196879, -0.052897, -0.052972, -0.098021, 1.151903, -0.098043, -0.099030, -0.098961, 1.151074);
+    const OUTSET = mat3x3f(1.196879, -0.052897, -0.052972, -0.098021, 1.151903, -0.098043,
+                           -0.099030, -0.098961, 1.151074);
     // From 10 stops below middle grey to 6.5 above.
     let x = saturate((log2(max(INSET * color, vec3f(1e-10)) / 0.18) + 10.0) / 16.5);
     let sigmoid = (((((15.5 * x - 40.14) * x + 31.96) * x - 6.868) * x + 0.4298) * x + 0.1191) * x - 0.00232;

@@ -71,7 +71,8 @@ fn schlick_weight(cosine: f32) -> f32 {
 // of n.v and perceptual roughness, from the first texel's centre to the last's.
 fn read_brdf_table(table: texture_2d<f32>, linear_clamp: sampler, n_dot_v: f32, roughness: f32) -> vec2f {
     let size = vec2f(textureDimensions(table));
-    return textureSampleLevel(table, linear_clamp, (vec2f(sqrt(n_dot_v), roughness) * (size - 1.0) + 0.5) / size, 0.0).xy;
+    let uv = (vec2f(sqrt(n_dot_v), roughness) * (size - 1.0) + 0.5) / size;
+    return textureSampleLevel(table, linear_clamp, uv, 0.0).xy;
 }
 
 fn multiple_scattering_albedo(f0: vec3f, f90: f32, split: vec2f) -> vec3f {
@@ -90,7 +91,8 @@ fn make_brdf(surface: Surface, shading_normal: vec3f, view: vec3f, table: textur
 
     let split = read_brdf_table(table, linear_clamp, saturate(dot(brdf.normal, view)), surface.roughness);
     let dielectric = multiple_scattering_albedo(surface.dielectric_f0, surface.dielectric_f90, split);
-    brdf.specular_albedo = mix(dielectric, multiple_scattering_albedo(surface.base_color, 1.0, split), surface.metallic);
+    let metal = multiple_scattering_albedo(surface.base_color, 1.0, split);
+    brdf.specular_albedo = mix(dielectric, metal, surface.metallic);
     brdf.multiple_scattering = brdf.specular_albedo / max(brdf.f0 * split.x + brdf.f90 * split.y, vec3f(1e-9));
 
     let entering = surface.base_color * (1.0 - surface.metallic) * saturate(1.0 - max_channel(dielectric));

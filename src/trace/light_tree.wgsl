@@ -16,7 +16,8 @@ struct Branch {
 
 // The cosine of the angle a - b, or 1 if that is below 0.
 fn narrowed(cos_a: f32, cos_b: f32) -> f32 {
-    return select(cos_a * cos_b + sqrt(saturate(1.0 - cos_a * cos_a) * saturate(1.0 - cos_b * cos_b)), 1.0, cos_a > cos_b);
+    let sines = sqrt(saturate(1.0 - cos_a * cos_a) * saturate(1.0 - cos_b * cos_b));
+    return select(cos_a * cos_b + sines, 1.0, cos_a > cos_b);
 }
 
 // Its chance is not yet normalized. `normal` is zero for a point that takes light from all round.

@@ -68,7 +68,8 @@ fn sample_emitter(link: u32, position: vec3f, random: vec2f) -> LightSample {
     let areas = triangle_areas(link);
     let first_share = areas.x / (areas.x + areas.y);
     let is_second = random.x >= first_share;
-    let root = sqrt(reuse(random.x, select(0.0, first_share, is_second), select(first_share, 1.0 - first_share, is_second)));
+    let share = select(first_share, 1.0 - first_share, is_second);
+    let root = sqrt(reuse(random.x, select(0.0, first_share, is_second), share));
     let hit = Hit(0.0, link | select(0u, LINK_SECOND, is_second), root * vec2f(random.y, 1.0 - random.y), NO_LINK);
     let face = face_of(hit);
 

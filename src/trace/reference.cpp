@@ -71,7 +71,7 @@ Params camera_params(const Camera& camera, glm::dvec3 origin) {
     return params;
 }
 
-const ReferenceOptions& checked(const ReferenceOptions& options) {
+ReferenceOptions checked(const ReferenceOptions& options) {
     constexpr uint32_t longest_side = 16384;
     if (options.size.empty() || std::max(options.size.width, options.size.height) > longest_side) {
         throw Error{"size is " + to_string(options.size) + ", but each side must be 1 to 16384 pixels"};

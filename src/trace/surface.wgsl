@@ -96,7 +96,7 @@ struct Textured {
     normal_texel: vec4f,
 }
 
-// Reads only the textures of `roles`. One loop over them keeps the shader small, and rays on different materials in step.
+// Reads only the textures of `roles`. One loop over them keeps the shader small, and unlike materials in step.
 fn textured_material(face: Face, point: Interpolated, roles: u32) -> Textured {
     let index = placements[face.placement].material;
     let white = vec4f(1.0);

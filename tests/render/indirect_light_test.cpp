@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include "stage.hpp"
 
 namespace sconce::test {
@@ -231,7 +233,7 @@ struct UniformSource {
           source{.name = name, .bindings = {{name + "_answer", buffer.get()}}} {
         source.wgsl = "  @group(3) @binding(0) var<uniform> " + name + "_answer: vec4f;\n";
         for (const char* lobe : {"_diffuse", "_specular"}) {
-            source.wgsl += "fn " + name + lobe + "(point: LitPoint) -> vec4f { return " + name + "_answer; }\n";
+            source.wgsl += fmt::format("fn {0}{1}(point: LitPoint) -> vec4f {{ return {0}_answer; }}\n", name, lobe);
         }
     }
 

@@ -37,7 +37,8 @@ fn review_texel(index: u32) -> Share {
     let is_behind_a_lamp = room < 1.5 && luma(total.direct + total.unbaked) > 0.5 * luma(total.gathered);
     let is_unsafe = (total.hazards & HAZARD_SPLIT) != 0u || (is_buried && (total.hazards & HAZARD_CUT) != 0u) ||
                     is_behind_a_lamp;
-    textureStore(cache, texel_xy(texel), texel_layer(texel), select(pack_cached(light, CACHED_ALL), vec4u(0u), is_unsafe));
+    let cached = select(pack_cached(light, CACHED_ALL), vec4u(0u), is_unsafe);
+    textureStore(cache, texel_xy(texel), texel_layer(texel), cached);
     if is_buried {
         return Share();
     }

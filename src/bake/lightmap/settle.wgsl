@@ -40,7 +40,8 @@ fn main(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_index
     for (var i = select(1u, 0u, bulge > 0.0); i < 5u; i++) {
         let angle = (f32(i) + 0.04) * 0.5 * PI;
         let direction = select(basis * vec3f(cos(angle), sin(angle), 0.0), basis[2], i == 0u);
-        let contact = first_triangle(Ray(position, direction, select(FILTER_REACH * texel.width, 2.0 * bulge, i == 0u)));
+        let reach = select(FILTER_REACH * texel.width, 2.0 * bulge, i == 0u);
+        let contact = first_triangle(Ray(position, direction, reach));
         if i == 0u {
             position += direction * min(bulge, 0.5 * contact.distance);
             continue;

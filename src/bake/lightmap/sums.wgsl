@@ -33,5 +33,6 @@ fn estimate_from(sums: Sums) -> Estimate {
     return Estimate(sums.direct / n, variance_of_mean(sums.direct, sums.direct_squares, n),
                     sums.gathered / n, variance_of_mean(sums.gathered, sums.gathered_squares, n),
                     sums.direction / max(luma(sums.direct + sums.gathered), 1e-30),
-                    select(sums.samples, 0.0, sums.is_buried != 0u), sums.nearest, n / max(sums.inverse_distances, 1e-30));
+                    select(sums.samples, 0.0, sums.is_buried != 0u),
+                    sums.nearest, n / max(sums.inverse_distances, 1e-30));
 }

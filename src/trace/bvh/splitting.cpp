@@ -97,7 +97,9 @@ void split_references(std::vector<Reference>& references, std::span<const Pair> 
     const double wanted = added_share * double(references.size());
     const auto splits = [](float priority, float scale) { return uint32_t(std::min(priority * scale, 255.0f)); };
     float scale = float(wanted / total);
-    for (float step = 4 * scale; step > scale / 16; step /= 2) {
+    float step = 8 * scale;
+    for (int trial = 0; trial < 6; ++trial) {
+        step /= 2;
         size_t added = 0;
         for (const float priority : priorities) added += splits(priority, scale + step);
         if (double(added) <= wanted) scale += step;
