@@ -55,3 +55,8 @@ add_subdirectory(harness)
 
 enable_testing()
 add_subdirectory(tests)
+
+option(SCONCE_UNITY "Compile the sources of each folder together" OFF)
+if(SCONCE_UNITY)
+    include(cmake/unity.cmake)
+endif()

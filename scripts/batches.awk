@@ -1,5 +1,5 @@
 # Reads the names of C++ files, and prints lines of those that can be compiled as one: files of one folder, with no
-# top-level name in common. It only guesses at the names, which is enough: a batch that fails is taken apart.
+# top-level name in common. It only guesses at the names: if two still clash in a batch, rename one.
 function read_names(file,    line) {
     delete names
     while ((getline line <file) > 0) {
@@ -17,7 +17,7 @@ function fits(batch,    name) {
     return size[batch] < 8
 }
 
-{
+NF {
     folder = $0
     sub(/[^\/]*$/, "", folder)
     read_names($0)

@@ -42,7 +42,7 @@ check() {
     "${@:2}" || status=1
 }
 
-build build.ninja
+SCONCE_UNITY=OFF build build.ninja # clang-tidy looks up each file's own command
 install_node_packages
 export passed="$cache/tidy" build
 export -f tidy stamp_of

@@ -1,0 +1,28 @@
+# Compiles the sources of a folder together, in the batches of scripts/batches.awk. A whole build takes about half as
+# long, and a small change longer.
+function(sconce_batch_sources directory)
+    get_directory_property(targets DIRECTORY "${directory}" BUILDSYSTEM_TARGETS)
+    foreach(target IN LISTS targets)
+        get_target_property(sources ${target} SOURCES)
+        list(FILTER sources INCLUDE REGEX "^/.*\\.cpp$")
+        list(TRANSFORM sources REPLACE "^.*/generated/.*" "")
+        string(REPLACE "${PROJECT_SOURCE_DIR}/" "" sources "${sources}")
+        list(JOIN sources "\n" sources)
+        execute_process(COMMAND "${CMAKE_COMMAND}" -E echo "${sources}" COMMAND awk -f scripts/batches.awk
+                        WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}" OUTPUT_VARIABLE batches COMMAND_ERROR_IS_FATAL ANY)
+        string(REGEX MATCHALL "[^\n]+" batches "${batches}")
+        foreach(batch IN LISTS batches)
+            string(MD5 group "${batch}")
+            separate_arguments(batch)
+            list(TRANSFORM batch PREPEND "${PROJECT_SOURCE_DIR}/")
+            set_source_files_properties(${batch} TARGET_DIRECTORY ${target} PROPERTIES UNITY_GROUP ${group})
+        endforeach()
+        set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+    endforeach()
+    get_directory_property(folders DIRECTORY "${directory}" SUBDIRECTORIES)
+    foreach(folder IN LISTS folders)
+        sconce_batch_sources("${folder}")
+    endforeach()
+endfunction()
+
+sconce_batch_sources("${PROJECT_SOURCE_DIR}")
