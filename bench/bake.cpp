@@ -18,8 +18,6 @@
 namespace sconce::bench {
 namespace {
 
-constexpr Size full_hd{1920, 1080};
-
 // As in bounce.wgsl.
 struct BounceParams {
     glm::mat4 to_scene;

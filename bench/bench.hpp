@@ -6,6 +6,9 @@
 
 namespace sconce::bench {
 
+inline constexpr Size full_hd{1920, 1080};
+inline constexpr Size ultra_hd{3840, 2160};
+
 struct Options {
     uint32_t frames = 160;            ///< to time, after the warm-up
     std::filesystem::path sequences;  ///< recorded frames to use in place of the built-in interior's

@@ -42,7 +42,6 @@ double warm_milliseconds(const Context& context, const std::function<void()>& wo
 }  // namespace
 
 void reflections(measure::Run& run, const Options& options) {
-    constexpr Size full_hd{1920, 1080};
     const bool wants_capture = run.wants("reflections/capture"), wants_load = run.wants("reflections/load"),
                wants_frames = run.wants("reflections/frame");
     if (!wants_capture && !wants_load && !wants_frames) return;

@@ -11,7 +11,7 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-constexpr Size full_hd{1920, 1080}, ultra_hd{3840, 2160}, preview{640, 360};
+constexpr Size preview{640, 360};
 
 double seconds_since(Clock::time_point start) { return std::chrono::duration<double>(Clock::now() - start).count(); }
 

@@ -8,7 +8,7 @@
 namespace sconce::bench {
 namespace {
 
-constexpr Size hd{1280, 720}, full_hd{1920, 1080}, quad_hd{2560, 1440}, ultra_hd{3840, 2160};
+constexpr Size hd{1280, 720}, quad_hd{2560, 1440};
 
 struct Case {
     const char* name;

@@ -12,7 +12,7 @@ ON_BOTH_DEVICES(Spatial);
 
 constexpr std::array encodings{ColorEncoding::hdr, ColorEncoding::linear, ColorEncoding::display};
 
-Rgba grey(float value) { return {value, value, value, 1}; }
+Rgba flat_grey(float value) { return {value, value, value, 1}; }
 
 /// The same values at the same coordinates, on every call.
 Rgba speckle(int x, int y) {
@@ -58,7 +58,7 @@ TEST_P(Spatial, ConstantPictureStaysConstantUpToTheBorder) {
 
 TEST_P(Spatial, CentredDotStaysMirrorSymmetric) {
     const gpu::Texture color = paint(
-        gpu, {18, 18}, [](int x, int y) { return grey(0.2f + 0.6f * std::exp(-std::hypot(x - 8.5f, y - 8.5f))); });
+        gpu, {18, 18}, [](int x, int y) { return flat_grey(0.2f + 0.6f * std::exp(-std::hypot(x - 8.5f, y - 8.5f))); });
     for (const int side : {18, 27, 36, 72}) {
         const Pixels out = upscaled(gpu, {color}, {uint32_t(side), uint32_t(side)});
         EXPECT_GT(out.at(side / 2, side / 2), 0.45);
@@ -99,7 +99,7 @@ TEST_P(Spatial, SlantedEdgeIsCloserToTheTruthThanBilinear) {
         }
         return 0.2f + 0.6f * inside / 256;
     };
-    const gpu::Texture color = paint(gpu, {32, 32}, [&](int x, int y) { return grey(coverage(x, y, 1)); });
+    const gpu::Texture color = paint(gpu, {32, 32}, [&](int x, int y) { return flat_grey(coverage(x, y, 1)); });
     const Pixels out = upscaled(gpu, {color, ColorEncoding::display, 0}, {64, 64});
     const Pixels input{gpu, color};
     double ours = 0;
@@ -127,14 +127,14 @@ TEST_P(Spatial, ViewportsEqualTightTextures) {
     });
     SpatialUpscaler upscaler{gpu};
     for (const Size size : {view, {150, 91}, {202, 114}}) {
-        const gpu::Texture output = paint(gpu, {256, 128}, [](int, int) { return grey(-1); });
+        const gpu::Texture output = paint(gpu, {256, 128}, [](int, int) { return flat_grey(-1); });
         gpu::submit(gpu, [&](WGPUCommandEncoder encoder) {
             upscaler.encode(encoder, {{padded, {9, 30, view}}}, {output, {5, 3, size}});
         });
         const Pixels expected = upscaled(gpu, {tight}, size);
         const auto framed = [&](int x, int y) {
             const bool is_inside = uint32_t(x - 5) < size.width && uint32_t(y - 3) < size.height;
-            return is_inside ? texel(expected, x - 5, y - 3) : grey(-1);
+            return is_inside ? texel(expected, x - 5, y - 3) : flat_grey(-1);
         };
         EXPECT_EQ(largest_error(Pixels{gpu, output}, framed), 0) << to_string(size);
     }
@@ -173,7 +173,7 @@ TEST_P(Spatial, HdrResultScalesWithTheInput) {
 }
 
 TEST_P(Spatial, HalfFloatOutputNeverOverflows) {
-    const gpu::Texture color = paint(gpu, {8, 8}, [](int x, int) { return grey(x < 4 ? 30000 : 65000); });
+    const gpu::Texture color = paint(gpu, {8, 8}, [](int x, int) { return flat_grey(x < 4 ? 30000 : 65000); });
     for (const Size size : {Size{8, 8}, {16, 16}}) {
         const Pixels out = upscaled(gpu, {color, ColorEncoding::hdr, 1}, size, WGPUTextureFormat_RGBA16Float);
         EXPECT_EQ(std::ranges::max(out.rgba), 65504);
@@ -181,7 +181,8 @@ TEST_P(Spatial, HalfFloatOutputNeverOverflows) {
 }
 
 TEST_P(Spatial, SharpeningFollowsRcas) {
-    const gpu::Texture color = paint(gpu, {5, 5}, [](int x, int y) { return grey(x == 2 && y == 2 ? 0.52f : 0.5f); });
+    const gpu::Texture color =
+        paint(gpu, {5, 5}, [](int x, int y) { return flat_grey(x == 2 && y == 2 ? 0.52f : 0.5f); });
     const auto dot = [&](float sharpness, bool denoise) {
         return upscaled(gpu, {color, ColorEncoding::display, sharpness, denoise}, {5, 5}).at(2, 2);
     };
@@ -204,9 +205,9 @@ TEST_P(Spatial, FullSharpnessNeverClips) {
 }
 
 TEST_P(Spatial, EightBitPicturesKeepTheirCodes) {
-    const gpu::Texture color = paint(gpu, {256, 4}, [](int x, int) { return grey(x / 255.0f); });
+    const gpu::Texture color = paint(gpu, {256, 4}, [](int x, int) { return flat_grey(x / 255.0f); });
     const Pixels out = upscaled(gpu, {color, ColorEncoding::display}, {256, 8}, WGPUTextureFormat_RGBA8Unorm);
-    EXPECT_LT(largest_error(out, [](int x, int) { return grey(x / 255.0f); }, 2), 1e-6);
+    EXPECT_LT(largest_error(out, [](int x, int) { return flat_grey(x / 255.0f); }, 2), 1e-6);
 }
 
 TEST(SpatialMisuse, IsRefusedByName) {
