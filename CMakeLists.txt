@@ -9,6 +9,12 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 add_compile_options("$<$<CXX_COMPILER_ID:GNU,Clang>:-Wall;-Wextra;-Wno-missing-field-initializers>")
 
+option(SCONCE_UNITY "Compile the sources of each folder together" OFF)
+if(SCONCE_UNITY)
+    # GCC takes an included source for a header.
+    add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+endif()
+
 include(cmake/layers.cmake)
 if(EMSCRIPTEN)
     add_compile_options(-fwasm-exceptions)
@@ -56,7 +62,6 @@ add_subdirectory(harness)
 enable_testing()
 add_subdirectory(tests)
 
-option(SCONCE_UNITY "Compile the sources of each folder together" OFF)
 if(SCONCE_UNITY)
     include(cmake/unity.cmake)
 endif()

@@ -1,5 +1,5 @@
-# Compiles the sources of a folder together, in the batches of scripts/batches.awk. A whole build takes about half as
-# long, and a small change longer.
+# Compiles the sources of a folder together, in the batches of scripts/batches.awk. A whole build is then
+# quicker, and a small change slower.
 function(sconce_batch_sources directory)
     get_directory_property(targets DIRECTORY "${directory}" BUILDSYSTEM_TARGETS)
     foreach(target IN LISTS targets)

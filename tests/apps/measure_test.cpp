@@ -92,12 +92,13 @@ TEST_F(Measuring, ASeedVariesPlaceAndVelocity) {
 }
 
 TEST_F(Measuring, TheBenchmarkCountsEveryPassBesideTheYardstick) {
-    const std::string name = "upscale/temporal/720p-1080p";
-    const auto times = results("sconce-bench 720p --frames 1");
+    const std::string name = "render/card/1080p-native";
+    const auto times = results("sconce-bench card/1080p-native --scene card.gltf --frames 1");
     double passes = 0;
-    for (const auto& [other, milliseconds] : times) passes += other.starts_with(name + "/") ? milliseconds : 0;
+    for (const auto& [other, milliseconds] : times)
+        passes += other.starts_with(name + "/") && !other.ends_with("/cpu") ? milliseconds : 0;
     EXPECT_GT(times.at("copy/4k"), 0);
-    EXPECT_GT(times.at(name + "/exposure"), 0);
+    EXPECT_GT(times.at(name + "/forward"), 0);
     EXPECT_LE(passes, times.at(name));
 }
 
