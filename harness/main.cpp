@@ -3,10 +3,10 @@
 
 int main(int argc, char** argv) {
     using namespace sconce;
-    constexpr std::array stages{
-        harness::upscale_scenes, harness::upscale_sequences, harness::upscale_photographs, harness::unwrap_scenes,
-        harness::references,     harness::lightmaps,         harness::probe_grid,          harness::frames,
-        harness::pages};
+    constexpr std::array scene_stages{
+        harness::upscale_scenes, harness::upscale_photographs, harness::unwrap_scenes, harness::references,
+        harness::lightmaps,      harness::probe_grid,          harness::frames,        harness::pages};
+    constexpr std::array sequence_stages{harness::upscale_sequences, harness::upscale_photographs};
 
     harness::Options options;
     const auto declare = [&](cli::Arguments& arguments) {
@@ -33,7 +33,11 @@ int main(int argc, char** argv) {
         });
     };
     const auto measure = [&](measure::Run& run) {
-        for (const auto stage : stages) stage(run, options);
+        if (options.sequences.empty()) {
+            for (const auto stage : scene_stages) stage(run, options);
+        } else {
+            for (const auto stage : sequence_stages) stage(run, options);
+        }
     };
     return measure::run_suite(
         {"sconce-harness", "Scores each of Sconce's stages against a known answer", declare, measure}, argc, argv);

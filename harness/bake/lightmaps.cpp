@@ -26,7 +26,6 @@ Image covered_texels(const BakeResult& baked, const BakeResult& mask) {
 }  // namespace
 
 void lightmaps(measure::Run& run, const Options& options) {
-    if (!options.sequences.empty()) return;
     constexpr uint32_t paths_per_sample = 16;  // a picture's error is averaged in blocks, and a lightmap's is not
     for (const std::filesystem::path& path : measure::find_scenes(options.scene)) {
         const std::string name = "lightmap/" + measure::scene_name(path);

@@ -11,7 +11,6 @@
 namespace sconce::harness {
 
 void references(measure::Run& run, const Options& options) {
-    if (!options.sequences.empty()) return;
     for (const std::filesystem::path& path : measure::find_scenes(options.scene)) {
         const std::string name = measure::scene_name(path);
         if (path.empty() || !run.wants("reference/" + name)) continue;

@@ -74,7 +74,6 @@ void score(measure::Run& run, const std::string& name, Image page, ImageFormat f
 }  // namespace
 
 void pages(measure::Run& run, const Options& options) {
-    if (!options.sequences.empty()) return;
     for (const std::filesystem::path& path : measure::find_scenes(options.scene)) {
         const std::string name = "page/" + measure::scene_name(path);
         if (!run.wants(name)) continue;

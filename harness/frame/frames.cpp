@@ -63,7 +63,6 @@ Image stacked(Context& context, const Image& ours, const Image& reference) {
 }  // namespace
 
 void frames(measure::Run& run, const Options& options) {
-    if (!options.sequences.empty()) return;
     for (const fs::path& path : measure::find_scenes(options.scene)) {
         const std::string name = measure::scene_name(path);
         if (!run.wants("frame/" + name)) continue;

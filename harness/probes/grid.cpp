@@ -171,7 +171,6 @@ void score(measure::Run& run, const Options& options, const std::string& name, c
 }  // namespace
 
 void probe_grid(measure::Run& run, const Options& options) {
-    if (!options.sequences.empty()) return;
     for (const std::filesystem::path& path : measure::find_scenes(options.scene)) {
         const std::string name = "probes/sphere/" + measure::scene_name(path);
         if (run.wants(name)) score(run, options, name, measure::open_scene(path));

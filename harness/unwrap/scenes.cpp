@@ -11,7 +11,6 @@ namespace sconce::harness {
 
 void unwrap_scenes(measure::Run& run, const Options& options) {
     constexpr uint32_t padding = 2;
-    if (!options.sequences.empty()) return;
     for (const std::filesystem::path& path : measure::find_scenes(options.scene)) {
         const std::string name = "unwrap/" + measure::scene_name(path);
         if (!run.wants(name)) continue;

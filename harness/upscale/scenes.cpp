@@ -135,7 +135,6 @@ void score_scene(measure::Run& run, const Options& options, const std::filesyste
 }  // namespace
 
 void upscale_scenes(measure::Run& run, const Options& options) {
-    if (!options.sequences.empty()) return;
     Scoreboard board{run, options};
     for (const std::filesystem::path& path : measure::find_scenes(options.scene))
         score_scene(run, options, path, board);

@@ -22,7 +22,6 @@ Scorer play(Context& context, const SequenceReader& reader) {
 }  // namespace
 
 void upscale_sequences(measure::Run& run, const Options& options) {
-    if (options.sequences.empty()) return;
     Scoreboard board{run, options};
     for (const std::filesystem::path& path : measure::find_sequences(options.sequences)) {
         std::filesystem::path folder = path.parent_path().lexically_relative(options.sequences);
